@@ -1,0 +1,45 @@
+#include "formats/codecs/codec.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/codecs/deflate.hpp"
+#include "formats/codecs/lz4.hpp"
+#include "formats/core/error.hpp"
+
+namespace mipfs {
+namespace {
+
+void copy_whole(Bytes packed, MutableBytes out) {
+  require(packed.size() == out.size(), "{} stored bytes cannot give {}", packed.size(), out.size());
+  std::ranges::copy(packed, out.begin());
+}
+
+bool copy_start(Bytes packed, MutableBytes out) {
+  if (packed.size() < out.size()) return false;
+  std::ranges::copy(packed.first(out.size()), out.begin());
+  return true;
+}
+
+struct Row {
+  Codec codec;
+  CodecTraits traits;
+};
+
+constexpr auto codecs = std::to_array<Row>({
+    {Codec::stored, {"stored", 1, copy_whole, copy_start}},
+    {Codec::deflate, {"deflate", 1032, inflate_raw, inflate_raw_start}},
+    {Codec::zlib, {"zlib", 1032, inflate_zlib, inflate_zlib_start}},
+    {Codec::lz4, {"LZ4", 255, decode_lz4, decode_lz4_start}},
+});
+
+}  // namespace
+
+const CodecTraits& traits_of(Codec codec) {
+  for (const Row& row : codecs) {
+    if (row.codec == codec) return row.traits;
+  }
+  fail("codec {} is unknown", static_cast<int>(codec));
+}
+
+}  // namespace mipfs

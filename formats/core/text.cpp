@@ -1,0 +1,50 @@
+#include "formats/core/text.hpp"
+
+#include <algorithm>
+
+namespace mipfs {
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = ascii_lower(c);
+  return lower;
+}
+
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return ascii_lower(x) == ascii_lower(y); });
+}
+
+bool starts_with_ignoring_case(std::string_view text, std::string_view prefix) {
+  return equals_ignoring_case(text.substr(0, prefix.size()), prefix);
+}
+
+bool ends_with_ignoring_case(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() &&
+         equals_ignoring_case(text.substr(text.size() - suffix.size()), suffix);
+}
+
+std::string_view parent_of(std::string_view path) {
+  const size_t name_at = path.size() - file_name_of(path).size();
+  return path.substr(0, name_at == 0 ? 0 : name_at - 1);
+}
+
+std::string_view file_name_of(std::string_view path) {
+  size_t start = path.size();
+  while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\') --start;
+  return path.substr(start);
+}
+
+std::string_view extension_of(std::string_view path) {
+  for (size_t at = path.size(); at-- > 1 && path[at] != '/' && path[at] != '\\';) {
+    if (path[at] == '.') return path[at - 1] == '/' || path[at - 1] == '\\' ? "" : path.substr(at);
+  }
+  return {};
+}
+
+std::string_view without_extension(std::string_view path) {
+  return path.substr(0, path.size() - extension_of(path).size());
+}
+
+std::string_view stem_of(std::string_view path) { return without_extension(file_name_of(path)); }
+
+}  // namespace mipfs

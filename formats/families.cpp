@@ -1,0 +1,22 @@
+#include <array>
+
+#include "formats/family.hpp"
+
+namespace mipfs {
+
+std::span<const Family* const> families() {
+  static const std::vector<const Family*> all{};
+  return all;
+}
+
+const Family* family_for(std::string_view path, const ByteSource& file) {
+  std::array<uint8_t, Family::head_size> buffer{};
+  const MutableBytes head(buffer.data(), std::min<uint64_t>(buffer.size(), file.size()));
+  file.read(0, head);
+  for (const Family* family : families()) {
+    if (family->claims(path, head)) return family;
+  }
+  return nullptr;
+}
+
+}  // namespace mipfs

@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+include(GoogleTest)
+
+set(MIPFS_SAMPLES "${PROJECT_SOURCE_DIR}/../shared/samples" CACHE PATH
+    "Folder of real game files; the tests that need them are skipped without it")
+
+# Writers of made-up game files, and the helpers that tests share.
+mipfs_glob(fixture_sources fixtures)
+mipfs_glob(support_sources support)
+add_library(mipfs_fixtures STATIC ${fixture_sources})
+target_link_libraries(mipfs_fixtures PUBLIC mipfs_formats)
+add_library(mipfs_test_support STATIC ${support_sources})
+target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures GTest::gmock PRIVATE OpenSSL::Crypto)
+set_source_files_properties(support/samples.cpp PROPERTIES COMPILE_DEFINITIONS MIPFS_SAMPLES="${MIPFS_SAMPLES}")
+
+# One program for each folder that holds a *_test.cpp: tests/forza/ becomes tests/forza_test.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM suites REPLACE "/.*" "")
+list(REMOVE_DUPLICATES suites)
+foreach(suite IN LISTS suites)
+  mipfs_glob(sources ${suite})
+  add_executable(${suite}_test ${sources})
+  set_target_properties(${suite}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  # Optimising GoogleTest's macros takes longer than running them.
+  target_compile_options(${suite}_test PRIVATE -O0)
+  target_link_libraries(${suite}_test PRIVATE mipfs_test_support GTest::gmock_main)
+  gtest_discover_tests(${suite}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endforeach()
