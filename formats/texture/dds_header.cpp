@@ -1,24 +1,11 @@
-// Field names and values follow Microsoft's DDS_HEADER, DDS_PIXELFORMAT and DDS_HEADER_DXT10.
 #include "formats/texture/dds_header.hpp"
+
+#include "formats/texture/dds_fields.hpp"
 
 namespace mipfs {
 namespace {
 
-constexpr uint32_t required_flags = 0x1007;
-constexpr uint32_t flag_pitch = 0x8;
-constexpr uint32_t flag_mip_count = 0x20000;
-constexpr uint32_t flag_linear_size = 0x80000;
-constexpr uint32_t flag_depth = 0x800000;
-
-constexpr uint32_t caps_complex = 0x8;
-constexpr uint32_t caps_texture = 0x1000;
-constexpr uint32_t caps_mipmap = 0x400000;
-constexpr uint32_t caps2_all_faces = 0xFE00;
-constexpr uint32_t caps2_volume = 0x200000;
-
-// NVIDIA's convention is the only way for a legacy header to say sRGB. DirectXTex honours it.
-constexpr uint32_t nvidia_version = 0x00020008;
-constexpr uint32_t nvidia_srgb = 0x40000000;
+using namespace dds;
 
 bool uses_dx10(const TextureInfo& info, DdsStyle style) {
   const uint32_t legacy_layers = info.shape == Shape::cube ? 6 : 1;
@@ -33,7 +20,7 @@ void write_legacy_format(ByteWriter& out, const PixelFormat& format) {
     return;
   }
   out.u32(8U * format.element_bytes);
-  for (const Channel& channel : format.rgba) out.u32(((uint64_t{1} << channel.bits) - 1) << channel.shift);
+  for (const Channel& channel : format.rgba) out.u32(channel.mask());
 }
 
 }  // namespace
@@ -71,7 +58,9 @@ ByteVector dds_header(const TextureInfo& info, DdsStyle style) {
   out.u32((cube ? caps2_all_faces : 0) | (volume ? caps2_volume : 0)).zeros(12);
   if (dx10) {
     // The alpha mode stays 0, the only value that D3DX accepts.
-    out.u32(static_cast<uint8_t>(info.dxgi)).u32(volume ? 4 : 3).u32(cube ? 4 : 0);
+    out.u32(static_cast<uint8_t>(info.dxgi))
+        .u32(volume ? dimension_3d : dimension_2d)
+        .u32(cube ? misc_cube : 0);
     out.u32(cube ? info.layers / 6 : info.layers).u32(0);
   }
   return out.take();

@@ -67,6 +67,9 @@ enum class Number : uint8_t { unorm, snorm, ufloat, sfloat };
 struct Channel {
   uint8_t shift = 0;
   uint8_t bits = 0;  ///< 0 if the format lacks the channel
+
+  /// For elements of at most 64 bits.
+  uint64_t mask() const { return ((uint64_t{1} << bits) - 1) << shift; }
 };
 
 /// How a DDS file without the DX10 extension names the format.
