@@ -1,11 +1,12 @@
 #include <array>
 
+#include "formats/dds/dds_family.hpp"
 #include "formats/family.hpp"
 
 namespace mipfs {
 
 std::span<const Family* const> families() {
-  static const std::vector<const Family*> all{};
+  static const std::vector<const Family*> all{&dds::family()};
   return all;
 }
 
