@@ -27,3 +27,10 @@ foreach(suite IN LISTS suites)
   target_link_libraries(${suite}_test PRIVATE mipfs_test_support GTest::gmock_main)
   gtest_discover_tests(${suite}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endforeach()
+
+# Mesa is the independent decoder that ours are compared with. Those tests are skipped without it.
+pkg_check_modules(OSMESA IMPORTED_TARGET osmesa)
+if(OSMESA_FOUND)
+  target_link_libraries(pixels_test PRIVATE PkgConfig::OSMESA)
+  target_compile_definitions(pixels_test PRIVATE MIPFS_HAS_MESA)
+endif()
