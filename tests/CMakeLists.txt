@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+pkg_check_modules(IMAGE_READERS REQUIRED IMPORTED_TARGET libpng OpenEXR)
 include(GoogleTest)
 
 set(MIPFS_SAMPLES "${PROJECT_SOURCE_DIR}/../shared/samples" CACHE PATH
@@ -11,7 +12,8 @@ mipfs_glob(support_sources support)
 add_library(mipfs_fixtures STATIC ${fixture_sources})
 target_link_libraries(mipfs_fixtures PUBLIC mipfs_formats)
 add_library(mipfs_test_support STATIC ${support_sources})
-target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures GTest::gmock PRIVATE OpenSSL::Crypto)
+target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures GTest::gmock
+                      PRIVATE OpenSSL::Crypto PkgConfig::IMAGE_READERS)
 set_source_files_properties(support/samples.cpp PROPERTIES COMPILE_DEFINITIONS MIPFS_SAMPLES="${MIPFS_SAMPLES}")
 
 # One program for each folder that holds a *_test.cpp: tests/forza/ becomes tests/forza_test.

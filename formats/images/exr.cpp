@@ -1,0 +1,139 @@
+// A scan-line file: attributes, the offset of every row, then each row with its channels one after another.
+#include "formats/images/exr.hpp"
+
+#include "formats/core/error.hpp"
+#include "formats/images/banded_rows.hpp"
+
+namespace mipfs {
+namespace {
+
+constexpr size_t record_head = 8;  // the row's number and size
+
+/// Programs take alpha as premultiplied, and some divide by it, so it is left out wherever it says nothing.
+PictureLayout layout_of(const TextureInfo& info) {
+  const PixelFormat& format = info.format();
+  require(format.is_float(), "{} is not a floating-point format", format.name);
+  PictureLayout layout = rgba_layout(info, 0, natural_sample(format));
+  layout.channels = is_stored(info.swizzle[3], format) ? 4 : 3;
+  return layout;
+}
+
+size_t record_bytes(const PictureLayout& layout) { return record_head + layout.row_bytes(); }
+
+void append_attribute(ByteWriter& out, std::string_view name, std::string_view type,
+                      const ByteWriter& value) {
+  out.text(name).u8(0).text(type).u8(0).u32(value.size()).bytes(value.written());
+}
+
+/// All the attributes but the padding.
+ByteWriter attributes_of(const PictureLayout& layout) {
+  ByteWriter channels;
+  for (const char name : std::string_view("ABGR").substr(4 - layout.channels)) {
+    channels.text({&name, 1}).u8(0).u32(layout.sample == Sample::f16 ? 1 : 2).zeros(4).u32(1).u32(1);
+  }
+  const ByteWriter window = ByteWriter().zeros(8).u32(layout.width - 1).u32(layout.height - 1);
+  const ByteWriter one = ByteWriter().u32(std::bit_cast<uint32_t>(1.0F));
+
+  ByteWriter out;
+  out.u32(20000630).u32(2);
+  append_attribute(out, "channels", "chlist", channels.u8(0));
+  append_attribute(out, "compression", "compression", ByteWriter().u8(0));
+  append_attribute(out, "dataWindow", "box2i", window);
+  append_attribute(out, "displayWindow", "box2i", window);
+  append_attribute(out, "lineOrder", "lineOrder", ByteWriter().u8(0));
+  append_attribute(out, "pixelAspectRatio", "float", one);
+  append_attribute(out, "screenWindowCenter", "v2f", ByteWriter().zeros(8));
+  append_attribute(out, "screenWindowWidth", "float", one);
+  return out;
+}
+
+/// The parts that come before the rows. Listings ask for every file's size, so that is plain arithmetic.
+struct HeaderSizes {
+  static constexpr std::string_view padding_name = "padding";
+  static constexpr size_t padding_head = 2 * (padding_name.size() + 1) + 4;
+
+  explicit HeaderSizes(const PictureLayout& layout)
+      : total(259 + 18 * layout.channels + 8 * size_t{layout.height}) {
+    if (total >= layout.pixels_from) return;
+    padding = layout.pixels_from - total;
+    total += padding_head + padding;
+  }
+
+  size_t total;
+  size_t padding = 0;
+};
+
+ByteVector header_of(const PictureLayout& layout) {
+  const HeaderSizes sizes(layout);
+  ByteWriter out = attributes_of(layout);
+  if (sizes.padding != 0) {
+    // Readers skip an attribute whose type they do not know.
+    append_attribute(out, HeaderSizes::padding_name, HeaderSizes::padding_name,
+                     ByteWriter().zeros(sizes.padding));
+  }
+  ByteVector header = out.u8(0).take();
+  const size_t table = header.size();
+  header.resize(table + 8 * size_t{layout.height});
+  for (size_t y = 0; y < layout.height; ++y) {
+    store<uint64_t>(&header[table + 8 * y], header.size() + y * record_bytes(layout));
+  }
+  return header;
+}
+
+/// Copies one channel of a row of RGBA pixels. Runs of a fixed length let the compiler use vectors.
+template <typename T>
+void copy_channel(const uint8_t* rgba, size_t channel, size_t width, uint8_t* out) {
+  constexpr size_t run = 16;
+  const auto sample = [&](size_t x) { return load<T>(rgba + (4 * x + channel) * sizeof(T)); };
+  size_t x = 0;
+  for (; x + run <= width; x += run) {
+    std::array<T, run> samples;
+    for (size_t index = 0; index < run; ++index) samples[index] = sample(x + index);
+    store(out + x * sizeof(T), samples);
+  }
+  for (; x < width; ++x) store(out + x * sizeof(T), sample(x));
+}
+
+class ExrRows final : public BandedRows {
+ public:
+  ExrRows(const Picture& rgba, const PictureLayout& layout, bool flip)
+      : BandedRows(rgba, record_bytes(layout), flip), layout_(layout) {}
+
+ private:
+  void encode(uint32_t first, uint32_t count, PixelRows records) const override {
+    const size_t pitch = picture().layout.row_bytes();
+    Buffer rgba(pitch * count);
+    picture().decode(first, count, {rgba.data(), static_cast<ptrdiff_t>(pitch)});
+
+    const auto copy = layout_.sample == Sample::f16 ? copy_channel<uint16_t> : copy_channel<uint32_t>;
+    for (uint32_t y = 0; y < count; ++y) {
+      uint8_t* out = row_at(records, y);
+      store(out, flipped(first + y));
+      store(out + 4, static_cast<uint32_t>(layout_.row_bytes()));
+      out += record_head;
+      // Channels lie in the order of their names, which is RGBA backwards.
+      for (size_t channel = layout_.channels; channel-- > 0; out += pitch / 4) {
+        copy(rgba.data() + y * pitch, channel, layout_.width, out);
+      }
+    }
+  }
+
+  PictureLayout layout_;
+};
+
+}  // namespace
+
+uint64_t exr_size(const TextureInfo& info) {
+  const PictureLayout layout = layout_of(info);
+  return HeaderSizes(layout).total + uint64_t{layout.height} * record_bytes(layout);
+}
+
+SourcePtr exr_file(const Texture& texture, uint32_t picture, bool flip) {
+  const PictureLayout layout = layout_of(texture.info);
+  const SourcePtr header = memory_source(header_of(layout));
+  const auto rows =
+      std::make_shared<const ExrRows>(rgba_picture(texture, picture, 0, layout.sample), layout, flip);
+  return join({{header, 0, header->size()}, {rows, 0, rows->size()}});
+}
+
+}  // namespace mipfs
