@@ -2,11 +2,15 @@
 
 #include "formats/dds/dds_family.hpp"
 #include "formats/family.hpp"
+#include "formats/forza/forza_family.hpp"
 
 namespace mipfs {
 
 std::span<const Family* const> families() {
-  static const std::vector<const Family*> all{&dds::family()};
+  static const std::vector<const Family*> all{
+      &dds::family(),
+      &forza::family(),
+  };
   return all;
 }
 

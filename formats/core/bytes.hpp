@@ -26,6 +26,13 @@ inline Bytes bytes_of(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
+/// The bytes of an object that has no padding.
+template <typename T>
+  requires std::has_unique_object_representations_v<T>
+Bytes object_bytes(const T& object) {
+  return {reinterpret_cast<const uint8_t*>(&object), sizeof object};
+}
+
 /// Four characters as the little-endian number that they spell in a file.
 constexpr uint32_t fourcc(std::string_view tag) {
   return uint32_t{static_cast<uint8_t>(tag[0])} | uint32_t{static_cast<uint8_t>(tag[1])} << 8 |

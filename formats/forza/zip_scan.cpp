@@ -1,0 +1,25 @@
+#include "formats/forza/archives.hpp"
+#include "formats/forza/entry_scanner.hpp"
+#include "formats/forza/zip_directory.hpp"
+
+namespace mipfs::forza {
+
+void scan_zip(Scan& scan) {
+  const ByteSource& file = scan.file();
+  const std::vector<ZipEntry> entries =
+      read_zip_directory(file, [](std::string_view name) { return kind_of(name) != EntryKind::other; });
+  if (entries.empty()) return;
+
+  const Place place = GameFolder(scan.root(), scan.path()).zip_place();
+  scan.in_parallel(entries.size(), [&](size_t begin, size_t end, Findings& findings) {
+    EntryScanner scanner(scan, place, findings);
+    for (const ZipEntry& entry : std::span(entries).subspan(begin, end - begin)) {
+      scanner.scan(entry.name, [&] {
+        const Codec codec = codec_for(entry.encrypted ? encrypted_method : entry.method);
+        return PackedEntry{find_zip_data(file, entry), entry.packed_size, entry.size, codec, entry.crc};
+      });
+    }
+  });
+}
+
+}  // namespace mipfs::forza
