@@ -8,8 +8,8 @@ namespace mipfs::testing {
 namespace {
 
 /// A diagonal ramp between two colours, with a hard edge through it.
-Picture ramp_picture(float brightness) {
-  Picture picture{.width = 61, .height = 35, .pixels = {}};
+FloatPicture ramp_picture(float brightness) {
+  FloatPicture picture{.width = 61, .height = 35, .pixels = {}};
   for (uint32_t y = 0; y < picture.height; ++y) {
     for (uint32_t x = 0; x < picture.width; ++x) {
       const float along = static_cast<float>(x + y) / 400 + (x > 29 ? 0.25F : 0);
@@ -24,7 +24,7 @@ Picture ramp_picture(float brightness) {
 void check_round_trip(Dxgi dxgi, size_t channels, double tolerance, float brightness = 1) {
   const PixelFormat& format = format_of(dxgi);
   SCOPED_TRACE(format.name);
-  const Picture picture = ramp_picture(brightness);
+  const FloatPicture picture = ramp_picture(brightness);
   const std::vector<double> actual =
       decode_values(format, encode_picture(picture, dxgi), picture.width, picture.height);
   const double scale = format.is_float() ? 1 : 255;
