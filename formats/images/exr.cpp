@@ -80,18 +80,29 @@ ByteVector header_of(const PictureLayout& layout) {
   return header;
 }
 
-/// Copies one channel of a row of RGBA pixels. Runs of a fixed length let the compiler use vectors.
-template <typename T>
-void copy_channel(const uint8_t* rgba, size_t channel, size_t width, uint8_t* out) {
-  constexpr size_t run = 16;
-  const auto sample = [&](size_t x) { return load<T>(rgba + (4 * x + channel) * sizeof(T)); };
-  size_t x = 0;
-  for (; x + run <= width; x += run) {
-    std::array<T, run> samples;
-    for (size_t index = 0; index < run; ++index) samples[index] = sample(x + index);
-    store(out + x * sizeof(T), samples);
+/// Copies `Count` RGBA pixels into planes. Those lie in the order of their names, which is RGBA backwards.
+template <typename T, size_t Count>
+void split_run(const uint8_t* rgba, const PictureLayout& layout, uint8_t* out) {
+  std::array<std::array<T, Count>, 4> planes;
+  for (size_t x = 0; x < Count; ++x) {
+    const auto sample = [&](size_t channel) { return load<T>(rgba + (4 * x + channel) * sizeof(T)); };
+    planes[0][x] = sample(0);
+    planes[1][x] = sample(1);
+    planes[2][x] = sample(2);
+    planes[3][x] = sample(3);
   }
-  for (; x < width; ++x) store(out + x * sizeof(T), sample(x));
+  for (size_t channel = layout.channels; channel-- > 0; out += layout.width * sizeof(T))
+    store(out, planes[channel]);
+}
+
+template <typename T>
+void split_row(const uint8_t* rgba, const PictureLayout& layout, uint8_t* out) {
+  // A fixed length lets the compiler use vectors.
+  constexpr size_t run = 32;
+  size_t x = 0;
+  for (; x + run <= layout.width; x += run)
+    split_run<T, run>(rgba + 4 * x * sizeof(T), layout, out + x * sizeof(T));
+  for (; x < layout.width; ++x) split_run<T, 1>(rgba + 4 * x * sizeof(T), layout, out + x * sizeof(T));
 }
 
 class ExrRows final : public BandedRows {
@@ -105,16 +116,12 @@ class ExrRows final : public BandedRows {
     Buffer rgba(pitch * count);
     picture().decode(first, count, {rgba.data(), static_cast<ptrdiff_t>(pitch)});
 
-    const auto copy = layout_.sample == Sample::f16 ? copy_channel<uint16_t> : copy_channel<uint32_t>;
+    const auto split = layout_.sample == Sample::f16 ? split_row<uint16_t> : split_row<uint32_t>;
     for (uint32_t y = 0; y < count; ++y) {
       uint8_t* out = row_at(records, y);
       store(out, flipped(first + y));
       store(out + 4, static_cast<uint32_t>(layout_.row_bytes()));
-      out += record_head;
-      // Channels lie in the order of their names, which is RGBA backwards.
-      for (size_t channel = layout_.channels; channel-- > 0; out += pitch / 4) {
-        copy(rgba.data() + y * pitch, channel, layout_.width, out);
-      }
+      split(rgba.data() + y * pitch, layout_, out + record_head);
     }
   }
 

@@ -11,14 +11,12 @@ constexpr uint32_t header_request = 16 << 10;
 constexpr uint64_t fewest_pixels_to_pad = 512 * 256;
 
 template <typename T>
-void swizzle_row(uint8_t* row, uint32_t width, const Swizzle& swizzle, T zero, T one) {
+void swizzle_row(uint8_t* row, uint32_t width, Swizzle swizzle, T zero, T one) {
   std::array<T, 6> picks{0, 0, 0, 0, zero, one};
-  for (uint32_t x = 0; x < width; ++x) {
+  const auto pick = [&](size_t channel) { return picks[static_cast<size_t>(swizzle[channel])]; };
+  for (uint32_t x = 0; x < width; ++x, row += 4 * sizeof(T)) {
     std::memcpy(picks.data(), row, 4 * sizeof(T));
-    for (const Pick pick : swizzle) {
-      store(row, picks[static_cast<size_t>(pick)]);
-      row += sizeof(T);
-    }
+    store(row, std::array{pick(0), pick(1), pick(2), pick(3)});
   }
 }
 
