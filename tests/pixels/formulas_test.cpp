@@ -144,6 +144,16 @@ TEST(Formulas, EqualBc1EndpointsAllowTransparency) {
   on_every_target([] { EXPECT_THAT(first_pixels(Dxgi::bc1_unorm, ByteVector(8, 255)), Each(0)); });
 }
 
+TEST(SignedBc6h, KeepsTheSixteenBitModesExtremes) {
+  on_every_target([] {
+    // Endpoint 0 has red -32768 and green -1.
+    const ByteVector block{0x0F, 0x80, 0xFF, 0x01, 0x80, 0, 0x7E, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    const ByteVector pixel = decode(format_of(Dxgi::bc6h_sf16), block, 1, 1, Sample::f16);
+    EXPECT_EQ(load<uint16_t>(pixel.data()), 0xFC00) << "minus infinity";
+    EXPECT_EQ(load<uint16_t>(&pixel[2]), 0) << "zero, with no sign";
+  });
+}
+
 TEST(ReservedModes, AreBlackAndOnlyBc6hIsOpaque) {
   on_every_target([] {
     ByteVector block(16, 255);

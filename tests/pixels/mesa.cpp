@@ -7,6 +7,8 @@
 #include <GL/osmesa.h>
 
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 namespace mipfs::testing {
 namespace {
@@ -33,17 +35,28 @@ GLenum gl_format(const PixelFormat& format) {
   }
 }
 
+class Context {
+ public:
+  Context() {
+    // Mesa's plain C driver, which starts no threads and leaves no shader cache in the home folder.
+    setenv("GALLIUM_DRIVER", "softpipe", 1);  // NOLINT(concurrency-mt-unsafe): these tests have one thread
+    context_.reset(OSMesaCreateContext(OSMESA_RGBA, nullptr));
+    if (!OSMesaMakeCurrent(context_.get(), screen_.data(), GL_UNSIGNED_BYTE, 1, 1))
+      throw std::runtime_error("Mesa gave no context");
+  }
+
+ private:
+  std::array<uint8_t, 4> screen_{};
+  std::unique_ptr<osmesa_context, decltype(&OSMesaDestroyContext)> context_{nullptr, OSMesaDestroyContext};
+};
+
 }  // namespace
 
 bool has_mesa() { return true; }
 
 std::vector<float> decode_with_mesa(const PixelFormat& format, Bytes blocks, uint32_t width,
                                     uint32_t height) {
-  static std::array<uint8_t, 4> screen;
-  static const bool has_context =
-      OSMesaMakeCurrent(OSMesaCreateContext(OSMESA_RGBA, nullptr), screen.data(), GL_UNSIGNED_BYTE, 1, 1);
-  if (!has_context) throw std::runtime_error("Mesa gave no context");
-
+  const Context context;
   std::vector<float> pixels(size_t{4} * width * height);
   glCompressedTexImage2D(GL_TEXTURE_2D, 0, gl_format(format), static_cast<GLsizei>(width),
                          static_cast<GLsizei>(height), 0, static_cast<GLsizei>(blocks.size()), blocks.data());
@@ -60,7 +73,8 @@ namespace mipfs::testing {
 
 bool has_mesa() { return false; }
 
-std::vector<float> decode_with_mesa(const PixelFormat&, Bytes, uint32_t, uint32_t) {
+std::vector<float> decode_with_mesa(const PixelFormat& /*format*/, Bytes /*blocks*/, uint32_t /*width*/,
+                                    uint32_t /*height*/) {
   throw std::logic_error("built without Mesa");
 }
 
