@@ -1,0 +1,84 @@
+#!/usr/bin/python3
+"""Compares mipfs's decoders with Pillow's and OpenImageIO's, in megapixels per second of CPU time.
+
+Each figure is the median of several runs on one thread, on the pictures that pixels_bench tiles from the given files.
+The other programs decode a whole file into memory, which their figures include, less the time to start.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+
+RUNS = 5
+MEGAPIXELS = 4096 * 1024 / 1e6
+
+
+def run_benchmark(program: Path, files: list[Path], tiled: Path) -> dict[str, dict[str, float]]:
+    """For each file's stem, the speed of each decoder in pixels_bench."""
+    options = [
+        f"--save={tiled}",
+        "--benchmark_format=json",
+        "--benchmark_min_time=0.05",
+        f"--benchmark_repetitions={RUNS}",
+        "--benchmark_enable_random_interleaving",
+    ]
+    report = subprocess.run([program.absolute(), *options, *files], check=True, stdout=subprocess.PIPE).stdout
+    speeds: dict[str, dict[str, float]] = {file.stem: {} for file in files}
+    for row in json.loads(report)["benchmarks"]:
+        if row.get("aggregate_name") == "median":
+            stem, decoder = row["run_name"].split("/")
+            speeds[stem][decoder] = row["items_per_second"] / 1e6
+    return speeds
+
+
+def pillow_seconds(file: Path) -> float:
+    start = time.process_time()
+    with Image.open(file) as image:
+        image.load()
+    return time.process_time() - start
+
+
+def oiiotool_seconds(*arguments: str | Path) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(["oiiotool", "--threads", "1", "--native", *arguments], check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def openimageio_seconds(file: Path) -> float:
+    return oiiotool_seconds("--no-autopremult", "-i:now=1", file) - oiiotool_seconds("--info", file)
+
+
+def speed_of(seconds: Callable[[Path], float], file: Path) -> str:
+    try:
+        return f"{MEGAPIXELS / statistics.median(seconds(file) for _ in range(RUNS)):.0f}"
+    except (NotImplementedError, Image.UnidentifiedImageError, subprocess.CalledProcessError):
+        return "refuses"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pixels_bench", type=Path, help="the program, as in build/bench/pixels_bench")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE.dds")
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as tiled:
+        speeds = run_benchmark(arguments.pixels_bench, arguments.files, Path(tiled))
+        decoders = sorted({decoder for row in speeds.values() for decoder in row})
+        print("file", *decoders, "Pillow", "OpenImageIO", sep="\t")
+        for stem, row in speeds.items():
+            file = Path(tiled, f"{stem}.dds")
+            ours = (f"{row[decoder]:.0f}" if decoder in row else "-" for decoder in decoders)
+            print(stem, *ours, speed_of(pillow_seconds, file), speed_of(openimageio_seconds, file), sep="\t")
+
+
+if __name__ == "__main__":
+    main()
