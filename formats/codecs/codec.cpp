@@ -5,6 +5,8 @@
 
 #include "formats/codecs/deflate.hpp"
 #include "formats/codecs/lz4.hpp"
+#include "formats/codecs/lzo.hpp"
+#include "formats/codecs/zstd.hpp"
 #include "formats/core/error.hpp"
 
 namespace mipfs {
@@ -31,6 +33,9 @@ constexpr auto codecs = std::to_array<Row>({
     {Codec::deflate, {"deflate", 1032, inflate_raw, inflate_raw_start}},
     {Codec::zlib, {"zlib", 1032, inflate_zlib, inflate_zlib_start}},
     {Codec::lz4, {"LZ4", 255, decode_lz4, decode_lz4_start}},
+    {Codec::zstd, {"Zstandard", 32768, decode_zstd, decode_zstd_start}},
+    {Codec::lzo1x, {"LZO1X", 256, decode_lzo1x, nullptr}},
+    {Codec::lzo2a, {"LZO2A", 256, decode_lzo2a, nullptr}},
 });
 
 }  // namespace
