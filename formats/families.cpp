@@ -1,5 +1,6 @@
 #include <array>
 
+#include "formats/anvil/anvil_family.hpp"
 #include "formats/dds/dds_family.hpp"
 #include "formats/family.hpp"
 #include "formats/forza/forza_family.hpp"
@@ -10,6 +11,7 @@ std::span<const Family* const> families() {
   static const std::vector<const Family*> all{
       &dds::family(),
       &forza::family(),
+      &anvil::family(),
   };
   return all;
 }
