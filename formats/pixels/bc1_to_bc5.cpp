@@ -54,6 +54,10 @@ constexpr ByteFields colour_indices = pixel_fields(32, 2);
 constexpr LaneBytes colour_offsets{0, 8, 1, 9};
 constexpr LaneBytes channel_offsets = make_lane<LaneBytes>([](unsigned byte) { return byte % 4 * 2; });
 
+HWY_INLINE U8 look_up_row(U8 palette, U8 offsets, size_t y) {
+  return shuffle(palette, hn::Or(shuffle(offsets, repeat(spread_row[y])), repeat(channel_offsets)));
+}
+
 /// Only BC1's colours have alpha, and the form with three colours and transparent black. Others get alpha 0.
 template <bool IsBc1>
 HWY_INLINE Rows decode_colours(U8 pieces) {
@@ -72,12 +76,8 @@ HWY_INLINE Rows decode_colours(U8 pieces) {
   }
   const U8 palette = bytes(hn::Or(round_off_fraction(ends), hn::ShiftLeft<8>(round_off_fraction(blends))));
   const U8 offsets = shuffle(repeat(colour_offsets), read_fixed(pieces, colour_indices));
-
-  Rows rows;
-#pragma GCC unroll 4
-  for (size_t y = 0; y < 4; ++y)
-    rows[y] = shuffle(palette, hn::Or(shuffle(offsets, repeat(spread_row[y])), repeat(channel_offsets)));
-  return rows;
+  return {look_up_row(palette, offsets, 0), look_up_row(palette, offsets, 1),
+          look_up_row(palette, offsets, 2), look_up_row(palette, offsets, 3)};
 }
 
 constexpr LaneBytes first_byte_everywhere =
@@ -131,14 +131,14 @@ HWY_INLINE Rows with_alpha(Rows rows, U8 alpha) {
 /// From a byte for each pixel in each channel.
 HWY_INLINE Rows opaque_rows(U8 red, U8 green, U8 blue) {
   const U8 alpha = hn::Set(u8, 255);
-  const U16 top_left = words(hn::InterleaveLower(u8, red, green));
-  const U16 top_right = words(hn::InterleaveLower(u8, blue, alpha));
-  const U16 bottom_left = words(hn::InterleaveUpper(u8, red, green));
-  const U16 bottom_right = words(hn::InterleaveUpper(u8, blue, alpha));
-  return {bytes(hn::InterleaveLower(u16, top_left, top_right)),
-          bytes(hn::InterleaveUpper(u16, top_left, top_right)),
-          bytes(hn::InterleaveLower(u16, bottom_left, bottom_right)),
-          bytes(hn::InterleaveUpper(u16, bottom_left, bottom_right))};
+  const U16 top_red_green = words(hn::InterleaveLower(u8, red, green));
+  const U16 top_blue_alpha = words(hn::InterleaveLower(u8, blue, alpha));
+  const U16 bottom_red_green = words(hn::InterleaveUpper(u8, red, green));
+  const U16 bottom_blue_alpha = words(hn::InterleaveUpper(u8, blue, alpha));
+  return {bytes(hn::InterleaveLower(u16, top_red_green, top_blue_alpha)),
+          bytes(hn::InterleaveUpper(u16, top_red_green, top_blue_alpha)),
+          bytes(hn::InterleaveLower(u16, bottom_red_green, bottom_blue_alpha)),
+          bytes(hn::InterleaveUpper(u16, bottom_red_green, bottom_blue_alpha))};
 }
 
 template <Coding Kind, bool Signed>

@@ -7,8 +7,7 @@
 /// What BC6H and BC7 share: partitions, and the indices that choose a point between two endpoints.
 namespace mipfs::kernels {
 
-// A letter for each pixel names its subset. A capital marks the subset's anchor, whose index is a bit
-// shorter.
+// A letter for each pixel names its subset. A capital marks the subset's anchor, whose index has no top bit.
 // clang-format off
 inline constexpr std::array<std::string_view, 64> two_subsets{
     "AabbaabbaabbaabB", "AaabaaabaaabaaaB", "AbbbabbbabbbabbB", "AaabaabbaabbabbB",

@@ -25,8 +25,7 @@ void decode_elements(const PixelFormat& format, const uint8_t* elements, size_t 
   }
 }
 
-/// Decodes what a kernel cannot do in place: partial blocks, the last bytes of the input, and narrowed
-/// pixels.
+/// Decodes what a kernel cannot do in place: partial blocks, the end of the input, and narrowed pixels.
 class Staging {
  public:
   static constexpr uint32_t max_width = 128;

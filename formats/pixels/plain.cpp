@@ -5,6 +5,9 @@
 #include <hwy/foreach_target.h>
 // clang-format on
 
+#include <cmath>
+#include <limits>
+
 #include "formats/pixels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -86,7 +89,7 @@ class Unpacker {
       absent_ = is_alpha ? one : 0;
     } else if (format.is_float()) {
       // The small floats are halves without the sign and the last bits of the fraction.
-      scale_ = static_cast<float>(1U << (15 - bits));
+      scale_ = std::ldexp(1.0F, 15 - bits);
     } else {
       scale_ = static_cast<float>(one) / static_cast<float>(largest);
     }
