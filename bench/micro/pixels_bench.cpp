@@ -116,6 +116,7 @@ void save(const std::filesystem::path& path, const MadeTexture& texture) {
              file.bytes(dds_header(texture.info, DdsStyle::compatible)).bytes(texture.pixels).written());
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what is registered
 void run(std::span<char*> arguments) {
   constexpr std::string_view save_option = "--save=";
   std::filesystem::path save_folder;
@@ -149,3 +150,4 @@ int main(int argc, char** argv) try {
   std::cerr << "pixels_bench: " << error.what() << '\n';
   return 1;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

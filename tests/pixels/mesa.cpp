@@ -8,7 +8,6 @@
 
 #include <array>
 #include <cstdlib>
-#include <memory>
 
 namespace mipfs::testing {
 namespace {
@@ -35,20 +34,13 @@ GLenum gl_format(const PixelFormat& format) {
   }
 }
 
-class Context {
- public:
-  Context() {
-    // Mesa's plain C driver, which starts no threads and leaves no shader cache in the home folder.
-    setenv("GALLIUM_DRIVER", "softpipe", 1);  // NOLINT(concurrency-mt-unsafe): these tests have one thread
-    context_.reset(OSMesaCreateContext(OSMESA_RGBA, nullptr));
-    if (!OSMesaMakeCurrent(context_.get(), screen_.data(), GL_UNSIGNED_BYTE, 1, 1))
-      throw std::runtime_error("Mesa gave no context");
-  }
-
- private:
-  std::array<uint8_t, 4> screen_{};
-  std::unique_ptr<osmesa_context, decltype(&OSMesaDestroyContext)> context_{nullptr, OSMesaDestroyContext};
-};
+/// The context lasts as long as the process: destroying one leaks.
+bool start_mesa() {
+  // Mesa's plain C driver, which starts no threads and leaves no shader cache in the home folder.
+  setenv("GALLIUM_DRIVER", "softpipe", 1);  // NOLINT(concurrency-mt-unsafe): these tests have one thread
+  static std::array<uint8_t, 4> screen;
+  return OSMesaMakeCurrent(OSMesaCreateContext(OSMESA_RGBA, nullptr), screen.data(), GL_UNSIGNED_BYTE, 1, 1);
+}
 
 }  // namespace
 
@@ -56,7 +48,9 @@ bool has_mesa() { return true; }
 
 std::vector<float> decode_with_mesa(const PixelFormat& format, Bytes blocks, uint32_t width,
                                     uint32_t height) {
-  const Context context;
+  static const bool started = start_mesa();
+  if (!started) throw std::runtime_error("Mesa gave no context");
+
   std::vector<float> pixels(size_t{4} * width * height);
   glCompressedTexImage2D(GL_TEXTURE_2D, 0, gl_format(format), static_cast<GLsizei>(width),
                          static_cast<GLsizei>(height), 0, static_cast<GLsizei>(blocks.size()), blocks.data());

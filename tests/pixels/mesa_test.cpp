@@ -38,8 +38,7 @@ std::vector<double> expected_values(const PixelFormat& format, Bytes blocks) {
   return values;
 }
 
-/// Only BC6H and BC7 define every bit, and Mesa approximates the others. formulas_test.cpp is strict on
-/// those.
+/// Only BC6H and BC7 define every bit. Mesa approximates the others, on which formulas_test.cpp is strict.
 double tolerance(const PixelFormat& format) {
   if (format.coding == Coding::bc6h) return 0;
   constexpr double float_error = 0.001;
