@@ -1,6 +1,7 @@
 #include <array>
 
 #include "formats/anvil/anvil_family.hpp"
+#include "formats/burnout/family.hpp"
 #include "formats/dds/dds_family.hpp"
 #include "formats/family.hpp"
 #include "formats/forza/forza_family.hpp"
@@ -9,6 +10,7 @@ namespace mipfs {
 
 std::span<const Family* const> families() {
   static const std::vector<const Family*> all{
+      &burnout::family(),
       &dds::family(),
       &forza::family(),
       &anvil::family(),
