@@ -106,7 +106,7 @@ class CompressedEntry final : public ByteSource {
 
   SharedBytes view_range(uint64_t offset, size_t size) const override {
     const uint64_t end = offset + size;
-    const bool header_read = end <= header_read_limit && end <= entry_.size / 4;
+    const bool header_read = end <= header_read_limit && end <= entry_.size / 2;
     return (header_read ? start(end) : whole()).slice(offset, size);
   }
 
