@@ -33,6 +33,9 @@ function(mipfs_glob variable folder)
 endfunction()
 
 add_subdirectory(formats)
+add_subdirectory(cache)
+add_subdirectory(fs)
+add_subdirectory(cli)
 
 if(MIPFS_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(IMAGE_READERS REQUIRED IMPORTED_TARGET libpng OpenEXR)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 set(MIPFS_SAMPLES "${PROJECT_SOURCE_DIR}/../shared/samples" CACHE PATH
@@ -12,9 +13,10 @@ mipfs_glob(support_sources support)
 add_library(mipfs_fixtures STATIC ${fixture_sources})
 target_link_libraries(mipfs_fixtures PUBLIC mipfs_formats)
 add_library(mipfs_test_support STATIC ${support_sources})
-target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures GTest::gmock
+target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures mipfs_cache GTest::gmock
                       PRIVATE OpenSSL::Crypto PkgConfig::IMAGE_READERS)
 set_source_files_properties(support/samples.cpp PROPERTIES COMPILE_DEFINITIONS MIPFS_SAMPLES="${MIPFS_SAMPLES}")
+set_source_files_properties(support/mount.cpp PROPERTIES COMPILE_DEFINITIONS MIPFS_PROGRAM="$<TARGET_FILE:mipfs>")
 
 # One program for each folder that holds a *_test.cpp: tests/forza/ becomes tests/forza_test.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
@@ -36,3 +38,8 @@ if(OSMESA_FOUND)
   target_link_libraries(pixels_test PRIVATE PkgConfig::OSMESA)
   target_compile_definitions(pixels_test PRIVATE MIPFS_HAS_MESA)
 endif()
+
+target_link_libraries(fs_test PRIVATE mipfs_fs)
+target_link_libraries(cli_test PRIVATE mipfs_cli nlohmann_json::nlohmann_json)
+add_dependencies(cli_test mipfs)
+add_dependencies(mount_test mipfs)
