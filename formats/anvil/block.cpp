@@ -121,7 +121,7 @@ Buffer decode_chunk(const ByteSource& source, const Chunk& chunk, size_t wanted,
   source.read(chunk.stored_at, stored);
   const Bytes packed = Bytes(stored).subspan(checksum_bytes);
   if (checksums) {
-    const uint32_t declared = load<uint32_t>(stored.data());
+    const auto declared = load<uint32_t>(stored.data());
     const uint32_t actual = adler32_of(packed, 0);
     require(actual == declared, "the chunk at decoded byte {} fails its checksum: {:08X}, not {:08X}",
             chunk.offset, actual, declared);

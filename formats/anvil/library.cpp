@@ -9,10 +9,10 @@
 namespace mipfs::anvil {
 namespace {
 
-/// The least is preferred. A file's facts are in the order of their rows, which a stable sort keeps.
+/// The least is preferred.
 auto preference(const Copy& copy) {
   return std::tuple(~copy.place->priority, !copy.fact.damage.empty(), !copy.fact.leads_entry,
-                    copy.place->rank);
+                    copy.place->rank, copy.position);
 }
 
 auto identity(const Copy& copy) { return std::pair(copy.place->rivals, copy.fact.id); }
@@ -24,22 +24,22 @@ Library::Library(std::span<const LinkedFile> files) {
   for (const LinkedFile& file : files) {
     const Place* place = nullptr;
     report_damage(*file.findings, "", [&] {
-      for (const Bytes bytes : file.facts) {
-        Fact fact = Fact::parse(bytes);
+      for (size_t position = 0; position < file.facts.size(); ++position) {
+        Fact fact = Fact::parse(file.facts[position]);
         if (place == nullptr) place = &places_.emplace_back(place_of(file, fact));
-        (fact.kind == Kind::texture_map ? maps_ : mips_).push_back({std::move(fact), place});
+        (fact.kind == Kind::texture_map ? maps_ : mips_).push_back({std::move(fact), place, position});
       }
     });
   }
   rank_places();
-  std::ranges::stable_sort(maps_, [](const Copy& a, const Copy& b) {
+  std::ranges::sort(maps_, [](const Copy& a, const Copy& b) {
     return identity(a) != identity(b) ? identity(a) < identity(b) : preference(a) < preference(b);
   });
 
   for (const Copy& mip : mips_) {
     for (const uint32_t scope : mip.place->reach) offers_.push_back({scope, mip.fact.id, &mip});
   }
-  std::ranges::stable_sort(offers_, [](const Offer& a, const Offer& b) {
+  std::ranges::sort(offers_, [](const Offer& a, const Offer& b) {
     if (a.scope != b.scope || a.id != b.id) return std::tie(a.scope, a.id) < std::tie(b.scope, b.id);
     return preference(*a.mip) < preference(*b.mip);
   });
@@ -71,7 +71,9 @@ void Library::rank_places() {
   sorted.reserve(places_.size());
   for (Place& place : places_) sorted.push_back(&place);
   // Without the extension, so that "DataPC_patch_01 - Copy" comes after "DataPC_patch_01".
-  std::ranges::stable_sort(sorted, {}, [](const Place* place) { return stem_of(place->file->path); });
+  std::ranges::sort(sorted, {}, [](const Place* place) {
+    return std::pair(stem_of(place->file->path), place->file->path);
+  });
   for (uint32_t rank = 0; Place * place : sorted) place->rank = rank++;
 }
 

@@ -33,6 +33,7 @@ struct Place {
 struct Copy {
   Fact fact;
   const Place* place;
+  size_t position;  ///< among the facts of its file, which are in the order of their rows
 };
 
 /// The records of all files, ranked by the rules for patches and duplicates.
