@@ -9,6 +9,10 @@
 #include <array>
 #include <cstdlib>
 
+/// Mesa loses a few hundred bytes of its own.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): LeakSanitizer's name for it
+extern "C" const char* __lsan_default_suppressions() { return "leak:libOSMesa"; }
+
 namespace mipfs::testing {
 namespace {
 
@@ -34,7 +38,7 @@ GLenum gl_format(const PixelFormat& format) {
   }
 }
 
-/// The context lasts as long as the process: destroying one leaks.
+/// The context lasts as long as the process.
 bool start_mesa() {
   // Mesa's plain C driver, which starts no threads and leaves no shader cache in the home folder.
   setenv("GALLIUM_DRIVER", "softpipe", 1);  // NOLINT(concurrency-mt-unsafe): these tests have one thread
