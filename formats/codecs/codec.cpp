@@ -6,6 +6,7 @@
 #include "formats/codecs/deflate.hpp"
 #include "formats/codecs/lz4.hpp"
 #include "formats/codecs/lzo.hpp"
+#include "formats/codecs/lzx.hpp"
 #include "formats/codecs/zstd.hpp"
 #include "formats/core/error.hpp"
 
@@ -33,6 +34,7 @@ constexpr auto codecs = std::to_array<Row>({
     {Codec::deflate, {"deflate", 1032, inflate_raw, inflate_raw_start}},
     {Codec::zlib, {"zlib", 1032, inflate_zlib, inflate_zlib_start}},
     {Codec::lz4, {"LZ4", 255, decode_lz4, decode_lz4_start}},
+    {Codec::lzx, {"LZX", 1024, decode_lzx, decode_lzx_start}},
     {Codec::zstd, {"Zstandard", 32768, decode_zstd, decode_zstd_start}},
     {Codec::lzo1x, {"LZO1X", 256, decode_lzo1x, nullptr}},
     {Codec::lzo2a, {"LZO2A", 256, decode_lzo2a, nullptr}},
