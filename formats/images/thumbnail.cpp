@@ -40,8 +40,6 @@ class BoxFilter {
   BoxFilter(uint32_t width, uint32_t factor)
       : width_(width), factor_(factor), sums_(ceil_div(width, factor)) {}
 
-  uint32_t rows() const { return rows_; }
-
   void add(const uint8_t* rgba) {
     uint32_t x = 0;
     for (auto& [red, green, blue] : sums_) {
@@ -57,23 +55,21 @@ class BoxFilter {
       green += green_alpha & 0xFFFF;
       blue += red_blue >> 16;
     }
-    ++rows_;
   }
 
-  void take(uint8_t* rgb) {
+  /// Of the `rows` that were added since the last call.
+  void take(uint32_t rows, uint8_t* rgb) {
     for (uint32_t cell = 0; cell < sums_.size(); ++cell) {
-      const uint32_t count = rows_ * std::min(factor_, width_ - cell * factor_);
+      const uint32_t count = rows * std::min(factor_, width_ - cell * factor_);
       for (uint32_t& sum : sums_[cell])
         *rgb++ = static_cast<uint8_t>((std::exchange(sum, 0) + count / 2) / count);
     }
-    rows_ = 0;
   }
 
  private:
   uint32_t width_;
   uint32_t factor_;
   std::vector<std::array<uint32_t, 3>> sums_;
-  uint32_t rows_ = 0;
 };
 
 /// Decodes `count` rows of the thumbnail, holding only a strip of the source at a time.
@@ -92,7 +88,8 @@ void shrink(const Picture& source, uint32_t factor, uint32_t first, uint32_t cou
       uint8_t* row = strip.data() + (y - top) * pitch;
       if (layout.sample != Sample::u8) tone_map(layout.sample, {row, pitch});
       filter.add(row);
-      if (filter.rows() == factor || y + 1 == end) filter.take(row_at(out, y / factor - first));
+      const uint32_t added = y % factor + 1;
+      if (added == factor || y + 1 == end) filter.take(added, row_at(out, y / factor - first));
     }
   }
 }
