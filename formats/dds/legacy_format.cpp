@@ -39,11 +39,11 @@ bool has_masks(const PixelFormat& format, const Masks& masks) {
 }
 
 /// Writers disagree about the masks of luminance: some repeat it for green and blue, Pillow's lie outside
-/// the pixel, and old NVIDIA tools leave alpha out of the bit count.
+/// the pixel or describe RGB, and old NVIDIA tools leave alpha out of the bit count.
 Masks usual_luminance(const Masks& masks) {
   const uint32_t alpha_mask = masks.rgba[3];
-  if (alpha_mask == 0 && masks.bits == 8) return luminance8;
-  if (alpha_mask > 0xFF && masks.rgba[0] == 0xFF && masks.bits <= 16) return luminance8_alpha8;
+  if (alpha_mask == 0 && (masks.bits == 8 || masks.bits == 24)) return luminance8;
+  if (alpha_mask > 0xFF && std::popcount(masks.rgba[0]) == 8) return luminance8_alpha8;
   return {masks.bits, {masks.rgba[0], 0, 0, alpha_mask}};
 }
 

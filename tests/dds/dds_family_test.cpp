@@ -116,6 +116,7 @@ TEST_F(Dds, KnowsTheUsualMasks) {
   EXPECT_EQ(masked({0x40, 0, 8, 0xFF}).dxgi, Dxgi::r8_unorm);
   EXPECT_EQ(masked({0x20000, 0, 8, 0xFF, 0xFF, 0xFF}).dxgi, Dxgi::r8_unorm);
   EXPECT_EQ(masked({0x20000, 0, 8, 0xFF000000, 0xFF000000, 0xFF000000}).dxgi, Dxgi::r8_unorm);
+  EXPECT_EQ(masked({0x20000, 0, 24, 0xFF0000, 0xFF00, 0xFF}).dxgi, Dxgi::r8_unorm);
   EXPECT_EQ(masked({0x40, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}).dxgi, Dxgi::bgrx8_unorm);
   EXPECT_EQ(masked({0x80000, 0, 16, 0xFF, 0xFF00}).dxgi, Dxgi::rg8_snorm);
   EXPECT_EQ(masked({0x80000, 0, 32, 0xFF, 0xFF00, 0xFF0000, 0xFF000000}).dxgi, Dxgi::rgba8_snorm);
@@ -127,6 +128,7 @@ TEST_F(Dds, KnowsTheUsualMasks) {
   const TextureInfo grey_alpha{
       .dxgi = Dxgi::rg8_unorm, .width = 1, .height = 1, .swizzle = {red, red, red, green}};
   EXPECT_EQ(masked({0x20001, 0, 16, 0xFF, 0, 0, 0xFF00}), grey_alpha);
+  EXPECT_EQ(masked({0x20001, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}), grey_alpha);
   EXPECT_EQ(masked({0x20001, 0, 8, 0xFF, 0, 0, 0xFF00}), grey_alpha);
   EXPECT_EQ(masked({0x20001, 0, 16, 0xFF, 0xFF, 0xFF, 0xFF000000}), grey_alpha);
 }
