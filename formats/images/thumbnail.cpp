@@ -61,8 +61,10 @@ class BoxFilter {
   void take(uint32_t rows, uint8_t* rgb) {
     for (uint32_t cell = 0; cell < sums_.size(); ++cell) {
       const uint32_t count = rows * std::min(factor_, width_ - cell * factor_);
-      for (uint32_t& sum : sums_[cell])
+      for (uint32_t& sum : sums_[cell]) {
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every cell has a row and a column
         *rgb++ = static_cast<uint8_t>((std::exchange(sum, 0) + count / 2) / count);
+      }
     }
   }
 

@@ -40,6 +40,8 @@ Image read_png(Bytes file) {
   png_set_read_fn(png, &in, [](png_structp from, png_bytep out, size_t size) {
     std::ranges::copy(static_cast<Cursor*>(png_get_io_ptr(from))->bytes(size), out);
   });
+  // Some reference pictures carry a colour profile that libpng warns of.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, bytes_of("iCCP").data(), 1);
   png_read_info(png, reader.info);
   Image image{.width = png_get_image_width(png, reader.info),
               .height = png_get_image_height(png, reader.info),
