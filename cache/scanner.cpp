@@ -178,7 +178,7 @@ ScanResult scan_source(const Listing& listing, const Index* saved, const ScanOpt
     }
   }
   // Large archives start with work that one thread must do alone, so they go first.
-  std::ranges::stable_sort(to_scan, std::greater(), [&](FileId id) { return listing.files[id].size >> 24; });
+  std::ranges::sort(to_scan, {}, [&](FileId id) { return std::pair(~(listing.files[id].size >> 24), id); });
 
   Shared shared{listing,
                 {listing, scan_cache_bytes, options.checksums},

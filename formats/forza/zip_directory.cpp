@@ -155,7 +155,7 @@ std::vector<ZipEntry> read_zip_directory(const ByteSource& file, bool (*wanted)(
                        .noted_data_offset = noted_data_offset(archive.get(), index)});
   }
   if (!std::ranges::is_sorted(entries, {}, &ZipEntry::header_offset)) {
-    std::ranges::stable_sort(entries, {}, &ZipEntry::header_offset);
+    std::ranges::sort(entries, {}, &ZipEntry::header_offset);
   }
   return entries;
 }
