@@ -23,6 +23,24 @@ constexpr uint64_t xbox360_spread(uint64_t offset, uint32_t y, uint64_t bank, ui
          offset >> 8 << 12;
 }
 
+/// Moves the 15 bits of a coordinate to their places in an index, five at a time.
+class MortonAxis {
+ public:
+  /// Bits are mapped from the lowest up.
+  void map(unsigned from, unsigned to) {
+    auto& table = tables_.at(from / 5);
+    const uint32_t known = 1U << from % 5;
+    for (uint32_t value = 0; value < known; ++value) table[known + value] = table[value] | 1U << to;
+  }
+
+  uint32_t spread(uint32_t value) const {
+    return tables_[0][value & 31] | tables_[1][value >> 5 & 31] | tables_[2][value >> 10 & 31];
+  }
+
+ private:
+  std::array<std::array<uint32_t, 32>, 3> tables_{};
+};
+
 }  // namespace
 
 Layout pitched(uint32_t element, uint64_t pitch, uint32_t rows, uint32_t depth) {
@@ -34,24 +52,19 @@ Layout pitched(uint32_t element, uint64_t pitch, uint32_t rows, uint32_t depth) 
 }
 
 Layout morton(uint32_t element, uint32_t columns, uint32_t rows, uint32_t depth) {
-  // The axes take turns to give the address a bit, for as long as they have bits left.
-  std::array<uint64_t, 3> masks{};
+  // The axes take turns to give the index a bit, for as long as they have bits left.
+  std::array<MortonAxis, 3> axes{};
   const std::array sides{columns, rows, depth};
-  uint64_t next = element;
-  for (uint32_t step = 1; step < std::ranges::max(sides); step *= 2) {
-    for (size_t axis = 0; axis < sides.size(); ++axis) {
-      if (step < sides[axis]) masks[axis] |= std::exchange(next, 2 * next);
+  uint32_t taken = 0;
+  for (unsigned position = 0; 1U << position < std::ranges::max(sides); ++position) {
+    for (size_t axis = 0; axis < axes.size(); ++axis) {
+      if (1U << position < sides[axis]) axes[axis].map(position, taken++);
     }
   }
-  const auto deposit = [](uint32_t value, uint64_t mask) {
-    uint64_t result = 0;
-    for (; value != 0; value >>= 1, mask &= mask - 1) result |= (mask & -mask) * (value & 1);
-    return result;
+  const auto address = [=](uint32_t x, uint32_t y, uint32_t z) {
+    return uint64_t{axes[0].spread(x) | axes[1].spread(y) | axes[2].spread(z)} * element;
   };
-  return {[=](uint32_t x, uint32_t y, uint32_t z) {
-            return deposit(x, masks[0]) | deposit(y, masks[1]) | deposit(z, masks[2]);
-          },
-          next};
+  return {address, uint64_t{element} << taken};
 }
 
 Layout xbox360(uint32_t element, uint32_t columns, uint32_t rows) {

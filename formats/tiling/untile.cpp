@@ -27,24 +27,23 @@ struct Window {
 
 /// The order within a tile. A *run* is a piece of a row that is stored in one piece.
 struct Pattern {
-  Pattern(const Layout& layout, uint32_t element) : tile_row_bytes(tile_side * element), run_bytes(element) {
+  Pattern(const Layout& layout, uint32_t element) : run_bytes(element) {
     const auto column = [&](uint32_t bytes) { return layout.address(bytes / element, 0, 0); };
-    while (run_bytes < std::min(longest_run, tile_row_bytes) && column(run_bytes) == run_bytes)
+    for (; run_count > 1 && run_bytes < longest_run && column(run_bytes) == run_bytes; run_count /= 2)
       run_bytes *= 2;
-    for (uint32_t run = 0; run < run_count(); ++run) runs[run] = column(run * run_bytes);
+    for (uint32_t run = 0; run < run_count; ++run) runs[run] = column(run * run_bytes);
     for (uint32_t y = 0; y < tile_side; ++y) rows[y] = layout.address(0, y, 0);
   }
 
-  uint32_t run_count() const { return tile_row_bytes / run_bytes; }
-
-  uint32_t tile_row_bytes;
   uint32_t run_bytes;
+  uint32_t run_count = tile_side;  ///< in one row of a tile
   std::array<uint64_t, tile_side> runs{};
   std::array<uint64_t, tile_side> rows{};
 };
 
 /// Bytes `left` to `right` of some rows of a surface, all in one row of tiles.
-struct Strip {
+struct Patch {
+  uint64_t surface = 0;  ///< its offset in the stored bytes
   uint32_t y = 0;
   uint32_t z = 0;
   uint32_t height = 0;
@@ -53,46 +52,61 @@ struct Strip {
 };
 
 /// The gather loop. It goes tile by tile, so that each stored cache line is visited once.
-template <uint32_t RunBytes>
-void gather(const Layout& layout, const Pattern pattern, const Window& window, uint64_t surface,
-            const Strip strip, uint8_t* out) {
-  const auto rows = std::span(pattern.rows).subspan(strip.y % tile_side, strip.height);
+template <uint32_t RunBytes, uint32_t RunCount>
+void gather(const Layout& layout, const Pattern pattern, const Window& window, const Patch patch,
+            uint8_t* out, size_t pitch) {
+  constexpr uint32_t tile_row_bytes = RunBytes * RunCount;
+  const auto rows = std::span(pattern.rows).subspan(patch.y % tile_side, patch.height);
   const uint64_t last_row = std::ranges::max(rows);
   const uint64_t reach = last_row + std::ranges::max(pattern.runs) + RunBytes;
-  const size_t pitch = strip.right - strip.left;
-  const uint32_t run_count = pattern.run_count();
+  const auto corner_of = [&](uint32_t at) {
+    return patch.surface +
+           layout.address(at / tile_row_bytes * tile_side, patch.y - patch.y % tile_side, patch.z);
+  };
 
-  uint32_t tile = strip.left / pattern.tile_row_bytes;
-  for (uint32_t at = strip.left; at < strip.right; ++tile) {
-    const uint64_t corner =
-        surface + layout.address(tile * tile_side, strip.y - strip.y % tile_side, strip.z);
-    const uint32_t end = std::min(strip.right, (tile + 1) * pattern.tile_row_bytes);
-    if (end - at == pattern.tile_row_bytes) {
-      const uint8_t* from = window.at(corner, reach);
-      uint8_t* to = out + (at - strip.left);
-      for (const uint64_t row : rows) {
-#pragma GCC unroll 8
-        for (uint32_t run = 0; run < tile_side; ++run) {
-          if (run < run_count) std::memcpy(to + run * RunBytes, from + row + pattern.runs[run], RunBytes);
-        }
-        to += pitch;
+  for (uint32_t at = patch.left; at < patch.right;) {
+    // Tiles lie too far apart for the processor to foresee the next ones.
+    if (const uint32_t ahead = at + 4 * tile_row_bytes; ahead + tile_row_bytes <= patch.right) {
+      const uint8_t* tile = window.at(corner_of(ahead), reach);
+      for (size_t y = 0; y < rows.size(); y += 2) {  // neighbours mostly share a cache line
+#pragma GCC unroll 4
+        for (uint32_t run = 0; run < RunCount; run += 2)
+          __builtin_prefetch(tile + rows[y] + pattern.runs[run]);
       }
-      at = end;
     }
-    // A tile that an edge of the level, or of the read, cuts through.
-    while (at < end) {
-      const uint32_t size = std::min(end - at, RunBytes - at % RunBytes);
-      const uint64_t start = corner + pattern.runs[at / RunBytes % run_count] + at % RunBytes;
-      const uint8_t* from = window.at(start, last_row + size);
-      for (size_t y = 0; y < rows.size(); ++y)
-        std::memcpy(out + y * pitch + (at - strip.left), from + rows[y], size);
+    const uint64_t corner = corner_of(at);
+    uint8_t* to = out + (at - patch.left);
+    if (at % tile_row_bytes == 0 && patch.right - at >= tile_row_bytes) [[likely]] {
+      const uint8_t* from = window.at(corner, reach);
+      for (size_t y = 0; y < rows.size(); ++y) {
+        const uint8_t* row = from + rows[y];
+#pragma GCC unroll 8
+        for (uint32_t run = 0; run < RunCount; ++run) {
+          std::memcpy(to + y * pitch + run * RunBytes, row + pattern.runs[run], RunBytes);
+        }
+      }
+      at += tile_row_bytes;
+    } else {
+      // One run of a tile that an edge of the level, or of the read, cuts through.
+      const uint32_t size = std::min(patch.right - at, RunBytes - at % RunBytes);
+      const uint8_t* from =
+          window.at(corner + pattern.runs[at / RunBytes % RunCount] + at % RunBytes, last_row + size);
+      for (size_t y = 0; y < rows.size(); ++y) std::memcpy(to + y * pitch, from + rows[y], size);
       at += size;
     }
   }
 }
 
-/// By the logarithm of the run's size.
-constexpr std::array gathers{gather<1>, gather<2>, gather<4>, gather<8>, gather<longest_run>};
+template <uint32_t RunBytes>
+constexpr std::array gathers_of{gather<RunBytes, 1>, gather<RunBytes, 2>, gather<RunBytes, 4>,
+                                gather<RunBytes, 8>};
+
+auto gather_for(const Pattern& pattern) {
+  constexpr std::array gathers{gathers_of<1>, gathers_of<2>, gathers_of<4>, gathers_of<8>,
+                               gathers_of<longest_run>};
+  const auto log2 = [](uint32_t value) { return static_cast<size_t>(std::countr_zero(value)); };
+  return gathers.at(log2(pattern.run_bytes)).at(log2(pattern.run_count));
+}
 
 class Untiled final : public ByteSource {
  public:
@@ -153,28 +167,34 @@ class Untiled final : public ByteSource {
   }
 
   /// Fills `out` from `place` to the end of its slice at most, and returns how many bytes that was.
-  size_t read_slice(Place place, Window& window, MutableBytes out) const {
+  size_t read_slice(const Place& place, Window& window, MutableBytes out) const {
     const StoredLevel& level = levels_[place.level];
     const Pattern& pattern = patterns_[place.level];
-    const auto gather_strip = gathers.at(static_cast<size_t>(std::countr_zero(pattern.run_bytes)));
-    const size_t size = std::min(out.size(), size_t{place.rows - place.y} * place.row_bytes - place.byte);
-    const auto last_y =
-        static_cast<uint32_t>(level.top + place.y + (place.byte + size - 1) / place.row_bytes);
+    const auto gather_patch = gather_for(pattern);
+    const uint32_t pitch = place.row_bytes;
+    const uint32_t margin = level.left * element_;
+    // These count bytes as if the surface's rows from its top down were `pitch` apart.
+    const uint64_t begin = uint64_t{level.top + place.y} * pitch + place.byte;
+    const uint64_t end = std::min(begin + out.size(), uint64_t{level.top + place.rows} * pitch);
+    const auto row_of = [&](uint64_t at) { return static_cast<uint32_t>(at / pitch); };
 
-    for (size_t done = 0; done < size;) {
-      const uint32_t y = level.top + place.y;
-      const auto width = static_cast<uint32_t>(std::min<size_t>(place.row_bytes - place.byte, size - done));
-      const size_t whole_rows = width == place.row_bytes ? (size - done) / width : 1;
-      const auto height = static_cast<uint32_t>(std::min<size_t>(whole_rows, tile_side - y % tile_side));
-      const uint32_t left = level.left * element_ + place.byte;
-      fetch(window, level.layout, place.surface, y, last_y);
-      gather_strip(level.layout, pattern, window, place.surface, {y, place.z, height, left, left + width},
-                   &out[done]);
-      done += size_t{width} * height;
-      place.y += height;
-      place.byte = 0;
+    for (uint64_t from = begin; from < end;) {
+      const uint64_t to = std::min(end, round_up(from + 1, uint64_t{tile_side} * pitch));
+      fetch(window, level.layout, place.surface, row_of(from), row_of(end - 1));
+      // The first and last rows may be incomplete, which makes up to three patches side by side.
+      const auto [near, far] =
+          std::minmax({static_cast<uint32_t>(from % pitch), static_cast<uint32_t>(to % pitch)});
+      for (const auto& [left, right] : {std::pair(0U, near), std::pair(near, far), std::pair(far, pitch)}) {
+        const uint32_t y = row_of(from + pitch - 1 - left);
+        const uint32_t height = row_of(to + pitch - 1 - left) - y;
+        if (left == right || height == 0) continue;
+        gather_patch(level.layout, pattern, window,
+                     {place.surface, y, place.z, height, margin + left, margin + right},
+                     &out[uint64_t{y} * pitch + left - begin], pitch);
+      }
+      from = to;
     }
-    return size;
+    return end - begin;
   }
 
   /// Makes `window` cover the band of row `y`. If that takes a read, it goes on towards row `last_y`.
