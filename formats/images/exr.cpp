@@ -8,6 +8,8 @@ namespace mipfs {
 namespace {
 
 constexpr size_t record_head = 8;  // the row's number and size
+/// Padding is attributes of a type that readers do not know, and so skip. ffmpeg 5 cannot skip longer ones.
+constexpr size_t padding_bytes = 256;
 
 /// Programs take alpha as premultiplied, and some divide by it, so it is left out wherever it says nothing.
 PictureLayout layout_of(const TextureInfo& info) {
@@ -47,29 +49,17 @@ ByteWriter attributes_of(const PictureLayout& layout) {
   return out;
 }
 
-/// The parts that come before the rows. Listings ask for every file's size, so that is plain arithmetic.
-struct HeaderSizes {
-  static constexpr std::string_view padding_name = "padding";
-  static constexpr size_t padding_head = 2 * (padding_name.size() + 1) + 4;
-
-  explicit HeaderSizes(const PictureLayout& layout)
-      : total(259 + 18 * layout.channels + 8 * size_t{layout.height}) {
-    if (total >= layout.pixels_from) return;
-    padding = layout.pixels_from - total;
-    total += padding_head + padding;
-  }
-
-  size_t total;
-  size_t padding = 0;
-};
+/// Without the padding. Listings ask for every file's size, so this is plain arithmetic.
+size_t bare_header_size(const PictureLayout& layout) {
+  return 259 + 18 * layout.channels + 8 * size_t{layout.height};
+}
 
 ByteVector header_of(const PictureLayout& layout) {
-  const HeaderSizes sizes(layout);
   ByteWriter out = attributes_of(layout);
-  if (sizes.padding != 0) {
-    // Readers skip an attribute whose type they do not know.
-    append_attribute(out, HeaderSizes::padding_name, HeaderSizes::padding_name,
-                     ByteWriter().zeros(sizes.padding));
+  for (size_t index = 0; index < layout.padding_units(bare_header_size(layout), padding_bytes); ++index) {
+    const std::string name = fmt::format("padding{:02}", index);
+    constexpr std::string_view type = "padding";
+    append_attribute(out, name, type, ByteWriter().zeros(padding_bytes - name.size() - type.size() - 6));
   }
   ByteVector header = out.u8(0).take();
   const size_t table = header.size();
@@ -132,7 +122,9 @@ class ExrRows final : public BandedRows {
 
 uint64_t exr_size(const TextureInfo& info) {
   const PictureLayout layout = layout_of(info);
-  return HeaderSizes(layout).total + uint64_t{layout.height} * record_bytes(layout);
+  const size_t bare = bare_header_size(layout);
+  return bare + layout.padding_units(bare, padding_bytes) * padding_bytes +
+         uint64_t{layout.height} * record_bytes(layout);
 }
 
 SourcePtr exr_file(const Texture& texture, uint32_t picture, bool flip) {

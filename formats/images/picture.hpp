@@ -18,6 +18,11 @@ struct PictureLayout {
   uint32_t pixels_from = 0;
 
   size_t row_bytes() const { return size_t{width} * channels * bytes_in(sample); }
+
+  /// How many pieces of `unit` bytes a header of this size needs to reach `pixels_from`.
+  size_t padding_units(size_t header_size, size_t unit) const {
+    return ceil_div(std::max<size_t>(pixels_from, header_size) - header_size, unit);
+  }
 };
 
 /// A flat picture whose rows are decoded on demand, by any number of threads.

@@ -31,8 +31,7 @@ size_t bare_header_size(const PictureLayout& layout) {
 /// The padding is empty blocks inside the first IDAT. A program that wants only the header stops where that
 /// chunk starts, whereas it would have to read through a chunk of padding.
 size_t padding_blocks(const PictureLayout& layout) {
-  const size_t bare = bare_header_size(layout);
-  return ceil_div(std::max<size_t>(layout.pixels_from, bare) - bare, block_head);
+  return layout.padding_units(bare_header_size(layout), block_head);
 }
 
 void put_block_head(uint8_t* at, size_t size) {
