@@ -7,6 +7,7 @@
 #include "formats/codecs/lz4.hpp"
 #include "formats/codecs/lzo.hpp"
 #include "formats/codecs/lzx.hpp"
+#include "formats/codecs/oodle/oodle.hpp"
 #include "formats/codecs/zstd.hpp"
 #include "formats/core/error.hpp"
 
@@ -38,6 +39,7 @@ constexpr auto codecs = std::to_array<Row>({
     {Codec::zstd, {"Zstandard", 32768, decode_zstd, decode_zstd_start}},
     {Codec::lzo1x, {"LZO1X", 256, decode_lzo1x, nullptr}},
     {Codec::lzo2a, {"LZO2A", 256, decode_lzo2a, nullptr}},
+    {Codec::oodle, {"Oodle", 43691, decode_oodle, nullptr}},  // six bytes can fill 256 KiB
 });
 
 }  // namespace
