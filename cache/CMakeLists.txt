@@ -12,3 +12,5 @@ add_custom_command(
 mipfs_glob(sources .)
 add_library(mipfs_cache STATIC ${sources} ${version_source})
 target_link_libraries(mipfs_cache PUBLIC mipfs_formats Threads::Threads PRIVATE PkgConfig::UTF8PROC)
+# At -O2, GCC leaves these loops over every byte of every name unvectorised.
+set_source_files_properties(safe_text.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -6,8 +6,10 @@
 namespace mipfs {
 namespace {
 
-/// What a block costs beside its bytes: its nodes in the cache, and the allocator's headers.
-constexpr size_t block_overhead = 256;
+/// Beside its bytes, a block costs its nodes in the cache and the allocator's headers.
+size_t weight_of(const SharedBytes& block) { return block.size() + 256; }
+
+size_t small_share(size_t cache_bytes) { return std::min<size_t>(cache_bytes / 8, 2 << 20); }
 
 }  // namespace
 
@@ -41,7 +43,8 @@ SourceStorage::SourceStorage(const Listing& listing, size_t cache_bytes, bool ch
     : listing_(listing),
       checksums_(checksums),
       open_files_(max_open_files, [](const std::shared_ptr<const ArchiveFile>&) { return size_t{1}; }),
-      blocks_(cache_bytes, [](const SharedBytes& block) { return block.size() + block_overhead; }) {}
+      blocks_(cache_bytes - small_share(cache_bytes), weight_of),
+      small_blocks_(small_share(cache_bytes), weight_of) {}
 
 SourcePtr SourceStorage::file(FileId id) {
   require(id < listing_.files.size(), "the index names file {} of {}", id, listing_.files.size());
@@ -49,7 +52,7 @@ SourcePtr SourceStorage::file(FileId id) {
 }
 
 SharedBytes SourceStorage::block(const BlockKey& key, const std::function<Buffer()>& decode) {
-  return blocks_.get(key, [&] {
+  return cache_for(key).get(key, [&] {
     blocks_decoded_.fetch_add(1, std::memory_order_relaxed);
     return SharedBytes(decode());
   });

@@ -15,12 +15,12 @@ class SourceStorage final : public Storage {
 
   SourcePtr file(FileId id) override;
   SharedBytes block(const BlockKey& key, const std::function<Buffer()>& decode) override;
-  std::optional<SharedBytes> cached_block(const BlockKey& key) override { return blocks_.find(key); }
+  std::optional<SharedBytes> cached_block(const BlockKey& key) override { return cache_for(key).find(key); }
   bool verifies_checksums() const override { return checksums_; }
 
   uint64_t bytes_read() const { return bytes_read_; }
   uint64_t blocks_decoded() const { return blocks_decoded_; }
-  size_t cached_bytes() const { return blocks_.weight(); }
+  size_t cached_bytes() const { return blocks_.weight() + small_blocks_.weight(); }
 
  private:
   class PooledFile;
@@ -28,10 +28,15 @@ class SourceStorage final : public Storage {
     size_t operator()(const BlockKey& key) const;
   };
 
+  using BlockCache = LruCache<BlockKey, SharedBytes, HashKey>;
+
+  BlockCache& cache_for(const BlockKey& key) { return key.small ? small_blocks_ : blocks_; }
+
   const Listing& listing_;
   bool checksums_;
   LruCache<FileId, std::shared_ptr<const ArchiveFile>> open_files_;
-  LruCache<BlockKey, SharedBytes, HashKey> blocks_;
+  BlockCache blocks_;
+  BlockCache small_blocks_;
   std::atomic<uint64_t> bytes_read_ = 0;
   std::atomic<uint64_t> blocks_decoded_ = 0;
 };

@@ -14,10 +14,20 @@ constexpr size_t max_readers = 16;
 constexpr size_t max_ahead = 256;
 constexpr std::chrono::seconds end_of_sweep(2);
 
+/// Verifying decodes an entry that is one stream. One in chunks takes a look at each, and none is smaller.
+void decode(const ByteSource& pixels) {
+  constexpr uint64_t smallest_chunk = 32 << 10;
+  pixels.verify();
+  for (uint64_t offset = 0; offset < pixels.size(); offset += smallest_chunk) pixels.view(offset, 1);
+}
+
 }  // namespace
 
 DecodeAhead::DecodeAhead(const Tree& tree, JobQueue& jobs)
-    : tree_(tree), jobs_(jobs), seen_(tree.install().index().texture_count()) {}
+    : tree_(tree),
+      jobs_(jobs),
+      max_bytes_(tree.install().cache_bytes() / 3),
+      seen_(tree.install().index().texture_count()) {}
 
 void DecodeAhead::on_read(Node file, uint64_t offset, size_t size) {
   if (!file.shows_pixels()) return;
@@ -65,7 +75,7 @@ void DecodeAhead::on_finish(Node file, uint64_t bytes) {
 
 void DecodeAhead::plan(Node file) {
   // The bet grows with the evidence, so copying two files wastes little.
-  const uint64_t budget = std::min<uint64_t>(tree_.install().cache_bytes() / 2, 4 * swept_bytes_);
+  const uint64_t budget = std::min<uint64_t>(max_bytes_, 4 * swept_bytes_);
   const Index& index = tree_.install().index();
   const uint32_t end = std::min(index.texture_count(), file.index + 1 + neighbourhood);
   for (uint32_t texture = file.index + 1; texture < end; ++texture) {
@@ -77,10 +87,8 @@ bool DecodeAhead::queue(Node file, uint32_t texture, uint64_t budget) {
   if (seen_[texture]) return true;
   const TextureInfo info = tree_.info(texture);
   const uint64_t bytes = info.total_bytes();
-  if (bytes <= min_bytes || bytes > tree_.install().cache_bytes() / 2 || !views()[file.view].shows(info))
-    return true;
-  if (ahead_bytes_ >= budget || ahead_bytes_ + bytes > tree_.install().cache_bytes() / 2 ||
-      ahead_.size() >= max_ahead) {
+  if (bytes <= min_bytes || bytes > max_bytes_ || !views()[file.view].shows(info)) return true;
+  if (ahead_bytes_ >= budget || ahead_bytes_ + bytes > max_bytes_ || ahead_.size() >= max_ahead) {
     return false;
   }
   seen_[texture] = true;
@@ -88,7 +96,7 @@ bool DecodeAhead::queue(Node file, uint32_t texture, uint64_t budget) {
   ahead_bytes_ += bytes;
   jobs_.add([this, texture] {
     if (const std::scoped_lock lock(mutex_); !ahead_.contains(texture)) return;
-    tree_.install().open(texture).pixels->verify();
+    decode(*tree_.install().open(texture).pixels);
   });
   return true;
 }

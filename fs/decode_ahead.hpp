@@ -28,6 +28,8 @@ class DecodeAhead {
 
   const Tree& tree_;
   JobQueue& jobs_;
+  /// What waits in the cache must outlast as much again that is read meanwhile, so it takes under half.
+  uint64_t max_bytes_;
   std::mutex mutex_;
   Clock::time_point last_read_;
   std::deque<uint32_t> finished_;       ///< the last few textures that were read to their ends

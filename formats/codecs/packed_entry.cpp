@@ -13,7 +13,7 @@ namespace {
 constexpr uint64_t header_read_limit = 72 << 10;
 
 BlockKey key_of(FileId file, const PackedEntry& entry) {
-  return {file, entry.offset, entry.size << 32 | entry.crc.value_or(0)};
+  return {file, entry.offset, entry.size << 32 | entry.crc.value_or(0), entry.size <= header_read_limit};
 }
 
 void require_crc(uint32_t found, uint32_t declared) {
@@ -36,13 +36,12 @@ class StoredEntry final : public ByteSource {
         storage_(storage),
         file_(storage.file(file)),
         key_(key_of(file, entry)),
-        declared_crc_(storage.verifies_checksums() ? entry.crc : std::nullopt) {}
+        declared_crc_(storage.verifies_checksums() && !storage.cached_block(verified_key()) ? entry.crc
+                                                                                            : std::nullopt) {}
 
   void verify() const override {
     if (!declared_crc_) return;
-    // An empty block in the cache, at an offset that no file has, records that the CRC held.
-    const BlockKey verified{key_.file, ~key_.offset, key_.variant};
-    storage_.block(verified, [this, declared = *declared_crc_] {
+    storage_.block(verified_key(), [this, declared = *declared_crc_] {
       const std::scoped_lock lock(mutex_);
       checksum_up_to(size());
       require_crc(crc_, declared);
@@ -54,6 +53,9 @@ class StoredEntry final : public ByteSource {
 
  private:
   static constexpr uint64_t step = 128 << 10;
+
+  /// An empty block in the cache, at an offset that no file has, records that the CRC held.
+  BlockKey verified_key() const { return {key_.file, ~key_.offset, key_.variant, key_.small}; }
 
   void read_range(uint64_t offset, MutableBytes out) const override {
     file_->read(key_.offset + offset, out);
@@ -77,7 +79,7 @@ class StoredEntry final : public ByteSource {
   Storage& storage_;
   SourcePtr file_;
   BlockKey key_;
-  std::optional<uint32_t> declared_crc_;
+  std::optional<uint32_t> declared_crc_;  ///< if it has yet to be checked
   mutable std::mutex mutex_;
   mutable uint64_t checked_ = 0;  ///< `crc_` covers this many bytes
   mutable uint32_t crc_ = 0;

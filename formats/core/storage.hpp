@@ -16,6 +16,9 @@ struct BlockKey {
   FileId file = 0;
   uint64_t offset = 0;
   uint64_t variant = 0;
+  /// For a block that is read in one request, and that is about as cheap to decode as to ask for. It is
+  /// kept only briefly, so that thousands of them cannot fill the cache.
+  bool small = false;
 
   bool operator==(const BlockKey&) const = default;
 };

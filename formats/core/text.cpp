@@ -1,6 +1,7 @@
 #include "formats/core/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mipfs {
 
@@ -29,9 +30,12 @@ std::string_view parent_of(std::string_view path) {
 }
 
 std::string_view file_name_of(std::string_view path) {
-  size_t start = path.size();
-  while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\') --start;
-  return path.substr(start);
+  // A scan does this several times for each entry, and `rfind` goes a byte at a time.
+  for (const char separator : {'/', '\\'}) {
+    const void* last = path.empty() ? nullptr : memrchr(path.data(), separator, path.size());
+    if (last != nullptr) path = {static_cast<const char*>(last) + 1, path.end()};
+  }
+  return path;
 }
 
 std::string_view extension_of(std::string_view path) {

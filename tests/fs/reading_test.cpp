@@ -84,6 +84,12 @@ TEST(Reading, HeadersNeitherDecodeEntriesNorFillTheCache) {
   }
 }
 
+TEST(Reading, SmallEntriesTakeOnlyACornerOfTheCache) {
+  Reading r(small, 600, 1 << 20);
+  for (uint32_t texture = 0; texture < 600; ++texture) r.read_whole(dds(texture));
+  EXPECT_LE(r.install.storage().cached_bytes(), 128U << 10);
+}
+
 TEST(Reading, EntriesLargerThanTheCacheAreDecodedOnceEvenSideBySide) {
   Reading r(large, 2, 1000);
   for (uint64_t offset = 0; offset < large.total_bytes(); offset += request) {
