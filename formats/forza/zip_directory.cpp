@@ -16,6 +16,14 @@ constexpr uint16_t data_offset_field = 0x1123;
 constexpr size_t local_header_size = 30;
 constexpr size_t end_record_size = 22;
 
+void clear_utf8_flags(MutableBytes directory) {
+  constexpr size_t high_flags_at = 9;
+  constexpr uint8_t utf8_flag = 0x08;
+  for (size_t at = 0; (at = as_text(directory).find("PK\1\2", at)) != std::string_view::npos; ++at) {
+    if (at + high_flags_at < directory.size()) directory[at + high_flags_at] &= uint8_t{0xFF ^ utf8_flag};
+  }
+}
+
 /// Lets libzip read a `ByteSource`.
 class ZipInput {
  public:
@@ -30,6 +38,10 @@ class ZipInput {
       return self.refuse();
     }
   }
+
+  /// libzip refuses a whole archive if one name is marked as UTF-8 and is not, or holds a control
+  /// character. Without the mark it judges each name by itself. False if the marks were hidden already.
+  bool hide_utf8_marks() { return !std::exchange(hiding_utf8_marks_, true); }
 
   /// Throws what a read threw, which could not pass through libzip.
   void rethrow_failure() const {
@@ -86,6 +98,7 @@ class ZipInput {
       }
       std::memcpy(out.data(), window_.data() + (position_ - window_at_), size);
     }
+    if (hiding_utf8_marks_) clear_utf8_flags(out.first(size));
     position_ += size;
     return static_cast<zip_int64_t>(size);
   }
@@ -100,6 +113,7 @@ class ZipInput {
   SharedBytes window_;
   uint64_t window_at_ = 0;
   bool noting_seek_ = false;
+  bool hiding_utf8_marks_ = false;
   zip_error_t error_{};
   std::exception_ptr failure_;
 };
@@ -117,6 +131,7 @@ Archive open_archive(ZipInput& input) {
   if (archive) return archive;
 
   const int code = zip_error_code_zip(&error);
+  if (code == ZIP_ER_INCONS && input.hide_utf8_marks()) return open_archive(input);
   if (code == ZIP_ER_MEMORY) throw std::bad_alloc();
   require(code != ZIP_ER_NOZIP, "the zip has no directory at its end: it is cut short, or is no zip");
   const std::string reason = zip_error_strerror(&error);

@@ -15,6 +15,7 @@ void scan_zip(Scan& scan) {
     EntryScanner scanner(scan, place, findings);
     for (const ZipEntry& entry : std::span(entries).subspan(begin, end - begin)) {
       scanner.scan(entry.name, [&] {
+        require(entry.packed_size > 0, "the entry is empty");
         const Codec codec = codec_for(entry.encrypted ? encrypted_method : entry.method);
         return PackedEntry{find_zip_data(file, entry), entry.packed_size, entry.size, codec, entry.crc};
       });

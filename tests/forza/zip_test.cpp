@@ -44,6 +44,20 @@ TEST_F(Zip, NamesAreUtf8OrCodePage437) {
   EXPECT_EQ(install_of({{"東京.pb", swatchbin(small)}}, {.flags = 0x800}).textures().at(0).name, "東京");
 }
 
+TEST_F(Zip, ANameThatIsWronglyMarkedAsUtf8CostsNothing) {
+  MemoryInstall install = install_of(
+      {{"caf\x82.pb", swatchbin(small)}, {"\x1b[2J.pb", swatchbin(small)}, {"東京.pb", swatchbin(small)}},
+      {.flags = 0x800});
+  EXPECT_EQ(install.textures().size(), 3U);
+  EXPECT_EQ(install.pixels("café"), small.pixels);
+  EXPECT_EQ(install.pixels("東京"), small.pixels);
+}
+
+TEST_F(Zip, AnEmptyTextureIsCalledEmpty) {
+  EXPECT_THAT(install_of({{"a.pb", {}, Codec::stored}}).problem_text(),
+              HasSubstr("a.pb: the entry is empty"));
+}
+
 TEST_F(Zip, ScrambledNamesAreFoundByTheirFirstBytes) {
   MemoryInstall install = install_of({{"q7/zk.w!x", swatchbin(small)}, {"q7/ab.c$d", noise(random, 500)}});
   EXPECT_EQ(install.pixels("zk"), small.pixels);
