@@ -4,7 +4,6 @@
 
 #include <ctime>
 
-#include "formats/tiling/convert.hpp"
 #include "formats/tiling/untile.hpp"
 #include "tests/fixtures/made_texture.hpp"
 
@@ -60,8 +59,7 @@ void untile(benchmark::State& state, const TextureInfo& info, const tiling::Layo
   double untiling = 0;
   while (state.KeepRunning()) {
     copying += seconds_to_read(*linear, request);
-    const double seconds =
-        seconds_to_read(*tiling::untile(convert(stored, conversion), info, {{layout}}), request);
+    const double seconds = seconds_to_read(*tiling::untile(stored, info, {{layout}}, conversion), request);
     state.SetIterationTime(seconds);
     untiling += seconds;
   }

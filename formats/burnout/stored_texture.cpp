@@ -3,8 +3,8 @@
 namespace mipfs::burnout {
 
 SourcePtr StoredTexture::pixels(SourcePtr part) const {
+  if (!levels.empty()) return tiling::untile(std::move(part), info, levels, conversion);
   const SourcePtr converted = tiling::convert(std::move(part), conversion);
-  if (!levels.empty()) return tiling::untile(converted, info, levels);
   const uint64_t layer_bytes = info.chain_bytes(info.mips);
   std::vector<Range> layers;
   layers.reserve(info.layers);

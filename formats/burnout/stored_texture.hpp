@@ -11,7 +11,7 @@ namespace mipfs::burnout {
 /// What a texture's header says of it, and of the way its pixels are stored.
 struct StoredTexture {
   TextureInfo info{};
-  /// Comes first. All offsets below count converted bytes.
+  /// All offsets below count converted bytes.
   tiling::Conversion conversion = tiling::Conversion::none;
   /// Empty if each layer is in DDS order already, with the layers `layer_stride` apart.
   std::vector<tiling::StoredLevel> levels{};

@@ -15,7 +15,6 @@ constexpr uint32_t widen(uint32_t value, unsigned bits) {
 }
 
 constexpr uint16_t swap_16(uint16_t word) { return byte_swap(word); }
-constexpr uint32_t swap_32(uint32_t word) { return byte_swap(word); }
 constexpr uint32_t swap_halves(uint32_t word) { return std::rotr(word, 16); }
 constexpr uint16_t r5g5b5a1(uint16_t word) { return std::rotr(byte_swap(word), 1); }
 constexpr uint16_t x1r5g5b5(uint16_t word) { return byte_swap(word) | 0x8000; }
@@ -31,29 +30,37 @@ constexpr uint64_t b8r8g8r8(uint32_t word) {
   return opaque_bgra(first_red, green, blue) | uint64_t{opaque_bgra(second_red, green, blue)} << 32;
 }
 
-constexpr uint64_t r8b8r8g8(uint32_t word) { return b8r8g8r8(swap_halves(swap_32(word))); }
+constexpr uint64_t r8b8r8g8(uint32_t word) { return b8r8g8r8(swap_halves(byte_swap(word))); }
 
 struct Converter {
   WordSizes sizes;
-  void (*words)(const uint8_t* from, uint8_t* to, size_t count);
+  /// Converts in place the stored words that lie at the end of `bytes`, which they then fill.
+  void (*words)(MutableBytes bytes);
 };
 
 template <typename In, typename Out, Out (*Convert)(In)>
-void convert_words(const uint8_t* __restrict from, uint8_t* __restrict to, size_t count) {
-  const auto convert_one = [&](size_t index) {
-    store(to + index * sizeof(Out), Convert(load<In>(from + index * sizeof(In))));
-  };
-  // At -O2, GCC makes vector code only of loops whose length it knows.
-  constexpr size_t batch = 64 / sizeof(In);
+void convert_words(MutableBytes bytes) {
+  const size_t count = bytes.size() / sizeof(Out);
+  const uint8_t* from = bytes.last(count * sizeof(In)).data();
   size_t done = 0;
-  for (; done + batch <= count; done += batch) {
-    for (size_t index = 0; index < batch; ++index) convert_one(done + index);
+  // At -O2, GCC makes vector code only of loops whose length it knows.
+  for (std::array<In, 16 / sizeof(In)> batch{}; done + batch.size() <= count; done += batch.size()) {
+    batch = load<decltype(batch)>(from + done * sizeof(In));
+#pragma GCC unroll 8
+    for (size_t index = 0; index < batch.size(); ++index)
+      store(&bytes[(done + index) * sizeof(Out)], Convert(batch[index]));
   }
-  for (; done < count; ++done) convert_one(done);
+  for (; done < count; ++done) store(&bytes[done * sizeof(Out)], Convert(load<In>(from + done * sizeof(In))));
 }
 
 template <typename In, auto Convert, typename Out = decltype(Convert(In{}))>
 constexpr Converter converter{{sizeof(In), sizeof(Out)}, convert_words<In, Out, Convert>};
+
+/// SSE2 cannot reverse four bytes in one step, and two vector passes beat one scalar pass.
+void swap_32(MutableBytes bytes) {
+  converter<uint16_t, swap_16>.words(bytes);
+  converter<uint32_t, swap_halves>.words(bytes);
+}
 
 Converter converter_for(Conversion conversion) {
   switch (conversion) {
@@ -62,7 +69,7 @@ Converter converter_for(Conversion conversion) {
     case Conversion::swap_16:
       return converter<uint16_t, swap_16>;
     case Conversion::swap_32:
-      return converter<uint32_t, swap_32>;
+      return {{4, 4}, swap_32};
     case Conversion::swap_halves:
       return converter<uint32_t, swap_halves>;
     case Conversion::r5g5b5a1:
@@ -96,26 +103,27 @@ class Converted final : public ByteSource {
 
  private:
   void read_range(uint64_t offset, MutableBytes out) const override {
-    const auto [in_size, out_size] = converter_.sizes;
-    const uint64_t first = offset / out_size;
-    const SharedBytes words =
-        stored_->view(first * in_size, (ceil_div(offset + out.size(), out_size) - first) * in_size);
-    const uint8_t* from = words.data();
-    for (size_t skip = offset % out_size; !out.empty(); skip = 0) {
-      size_t count = 1;
-      size_t size = std::min(out_size - skip, out.size());
-      if (size == out_size) {
-        count = out.size() / out_size;
-        size = count * out_size;
-        converter_.words(from, out.data(), count);
+    const size_t word = converter_.sizes.converted;
+    while (!out.empty()) {
+      const size_t skip = offset % word;
+      size_t size = std::min(word - skip, out.size());
+      if (size == word) {
+        size = out.size() / word * word;
+        read_words(offset / word, out.first(size));
       } else {
         std::array<uint8_t, sizeof(uint64_t)> cut_word{};
-        converter_.words(from, cut_word.data(), 1);
+        read_words(offset / word, MutableBytes(cut_word).first(word));
         std::memcpy(out.data(), &cut_word.at(skip), size);
       }
-      from += count * in_size;
+      offset += size;
       out = out.subspan(size);
     }
+  }
+
+  void read_words(uint64_t first, MutableBytes out) const {
+    const auto [stored, converted] = converter_.sizes;
+    stored_->read(first * stored, out.last(out.size() / converted * stored));
+    converter_.words(out);
   }
 
   SourcePtr stored_;

@@ -229,8 +229,14 @@ class Untiled final : public ByteSource {
 
 }  // namespace
 
-SourcePtr untile(SourcePtr stored, const TextureInfo& info, std::vector<StoredLevel> levels) {
-  return std::make_shared<Untiled>(std::move(stored), info, std::move(levels));
+SourcePtr untile(SourcePtr stored, const TextureInfo& info, std::vector<StoredLevel> levels,
+                 Conversion conversion) {
+  // Converting last touches only the bytes that are read, but needs words that stay within an element.
+  const WordSizes word = word_sizes(conversion);
+  if (word.converted != word.stored || word.stored > info.format().element_bytes) {
+    stored = convert(std::move(stored), std::exchange(conversion, Conversion::none));
+  }
+  return convert(std::make_shared<Untiled>(std::move(stored), info, std::move(levels)), conversion);
 }
 
 }  // namespace mipfs::tiling

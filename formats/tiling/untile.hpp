@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "formats/texture/texture.hpp"
+#include "formats/tiling/convert.hpp"
 #include "formats/tiling/layout.hpp"
 
 namespace mipfs::tiling {
@@ -19,6 +20,8 @@ struct StoredLevel {
 
 /// The pixels in DDS order. A read fetches only the bands that hold its rows, and the last of them is kept
 /// for the next read. Reading an element that lies outside `stored` is a `FormatError`.
-SourcePtr untile(SourcePtr stored, const TextureInfo& info, std::vector<StoredLevel> levels);
+/// The levels describe the bytes as they are after `conversion`.
+SourcePtr untile(SourcePtr stored, const TextureInfo& info, std::vector<StoredLevel> levels,
+                 Conversion conversion = Conversion::none);
 
 }  // namespace mipfs::tiling
