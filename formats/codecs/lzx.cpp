@@ -158,7 +158,10 @@ bool decode_lzx_start(Bytes packed, MutableBytes out) {
   Frame& last = frames.back();
   const size_t real_size = last.size;
   const size_t enough = out.size() - (frames.size() - 1) * full_frame + longest_match;
-  // It refuses a frame that ends inside a match. After a few of those the data is so repetitive that
+  // An attempt spends most of its time on the code tables, so none is made that will probably run dry.
+  constexpr size_t usual_table_bytes = 512;
+  if (last.is_cut && last.packed.size() < enough + usual_table_bytes) return false;
+  // libmspack refuses a frame that ends inside a match. After a few of those the data is so repetitive that
   // the whole frame takes no longer.
   for (const size_t extra : {0U, 1U, 11U, 45U}) {
     if (enough + extra >= real_size) break;

@@ -80,7 +80,7 @@ TEST(Lzx, TheStartOfTheInputGivesTheRightStartOrNothing) {
       ByteVector start(between(random, 1, attempt == 0 ? 40'000 : 600));
       const bool whole = attempt < 3;
       const bool decoded =
-          decode_lzx_start(Bytes(packed).first(whole ? packed.size() : between(random, 0, 1500)), start);
+          decode_lzx_start(Bytes(packed).first(whole ? packed.size() : between(random, 700, 1700)), start);
       ASSERT_TRUE(decoded || !whole);
       ASSERT_TRUE(!decoded || std::equal(start.begin(), start.end(), bytes.begin()));
       successes += decoded && !whole ? 1 : 0;
