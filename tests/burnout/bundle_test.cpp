@@ -16,7 +16,7 @@ class Bundle : public ::testing::Test {
 
 TEST_F(Bundle, EveryContainerAndPlatformGivesBackItsTextures) {
   for (int round = 0; round < 25; ++round) {
-    const BurnoutInstall made = make_burnout_install(random);
+    const MadeInstall made = make_burnout_install(random);
     MemoryInstall install(made.files);
     ASSERT_EQ(install.problem_text(), "");
     ASSERT_EQ(install.textures().size(), made.textures.size());

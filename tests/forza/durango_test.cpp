@@ -53,7 +53,7 @@ TEST_F(Durango, Mode14GivesWayTo13AtTheFourthLevelOf1024By512) {
 
 TEST_F(Durango, ChainsCubesArraysAndSplitFilesComeBack) {
   for (int round = 0; round < 30; ++round) {
-    const DurangoInstall made = make_durango_install(random);
+    const MadeInstall made = make_durango_install(random);
     MemoryInstall install(made.files);
     for (const auto& [name, expected] : made.textures) {
       ASSERT_EQ(install.texture(name).info, expected.info);
