@@ -39,9 +39,10 @@ class Code {
     // That writes each codeword once, however short it is.
     size_t codeword = 0;
     table[0] = 0;
+#pragma GCC unroll 11
     for (size_t row = 0; row < max_length; ++row) {
       const size_t filled = size_t{1} << row;
-      std::memcpy(&table[filled], table.data(), filled * sizeof table[0]);
+      std::copy_n(table.data(), filled, table.data() + filled);
       for (const size_t symbol : Bytes(symbols_[row].data(), counts_[row])) {
         table[mirrored[codeword]] = static_cast<uint16_t>(symbol << 8 | (row + 1));
         codeword += table_size >> (row + 1);
@@ -91,11 +92,17 @@ void read_grouped(DescriptionReader& in, Code& code) {
   DescriptionReader low = in;
   in.skip(high.size() * k);
   const Bytes symbols = description.read_symbols(in);
-  int average = 30;  // never negative, since no length is below 1
-  for (size_t i = 0; i < symbols.size(); ++i) {
-    const int change = unfold_sign(size_t{high[i]} << k | low.bits(k));
-    code.add(symbols[i], (average >> 2) + 1 + change);
-    average += change;
+  int average = 30;             // never negative, since no length is below 1
+  constexpr size_t batch = 19;  // of low parts, which have at most 3 bits
+  for (size_t first = 0; first < symbols.size(); first += batch) {
+    uint64_t window = low.peek();
+    low.skip(batch * k);
+    for (size_t i = first; i < std::min(first + batch, symbols.size()); ++i) {
+      window = std::rotl(window, static_cast<int>(k));
+      const int change = unfold_sign(size_t{high[i]} << k | field(window, 0, k));
+      code.add(symbols[i], (average >> 2) + 1 + change);
+      average += change;
+    }
   }
 }
 

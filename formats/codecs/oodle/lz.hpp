@@ -61,28 +61,31 @@ class LzWriter {
  public:
   LzWriter(const SubChunk& chunk, const Array& literals)
       : start_(chunk.out.data() - chunk.position),
-        next_(chunk.out.data() + (chunk.position == 0 ? opening_size : 0)),
-        end_(chunk.out.data() + chunk.out.size()),
+        position_(chunk.position == 0 ? opening_size : chunk.position),
         literal_(literals.bytes.data()),
-        literals_end_(literal_ + literals.bytes.size()) {}
+        literals_end_(literal_ + literals.bytes.size()) {
+    stop_at(chunk.position + chunk.out.size());
+  }
 
-  [[gnu::always_inline]] size_t position() const { return static_cast<size_t>(next_ - start_); }
+  [[gnu::always_inline]] size_t position() const { return position_; }
   [[gnu::always_inline]] size_t distance() const { return distance_; }
-  /// Moves the point that commands must not write past, which starts as the end of the sub-chunk.
-  [[gnu::always_inline]] void stop_at(uint8_t* end) { end_ = end; }
+
+  /// Sets the position that commands must not write past, which starts as the end of the sub-chunk.
+  [[gnu::always_inline]] void stop_at(size_t end) {
+    end_ = end;
+    roomy_end_ = end - std::min<size_t>(end, 8 + 16);
+  }
 
   /// The common command: up to 8 literals, then a match of up to 16 bytes.
   [[gnu::always_inline]] void short_command(size_t literal_count, size_t distance, size_t match_size) {
-    // The position is never below 8, so one comparison shows that the distance is valid and wide enough.
-    if (room() >= 24 && literal_ + literal_count <= literals_end_ && (!delta || distance_ >= 8) &&
-        distance - 8 <= position() + literal_count - 8) [[likely]] {
+    if (position_ < roomy_end_ && literal_ + literal_count <= literals_end_ && (!delta || distance_ >= 8) &&
+        distance >= 8 && distance <= position_ + literal_count) [[likely]] {
       write_literals<Vector8>(0);
       literal_ += literal_count;
-      next_ += literal_count;
+      position_ += literal_count;
       distance_ = distance;
-      repeat<Vector8>(0);
-      repeat<Vector8>(8);
-      next_ += match_size;
+      repeat<Vector8, 16>(0);
+      position_ += match_size;
     } else {
       literals(literal_count);
       match(distance, match_size);
@@ -104,24 +107,25 @@ class LzWriter {
       std::memcpy(checked_next(count), literal_, count);
     }
     literal_ += count;
-    next_ += count;
+    position_ += count;
   }
 
+  /// A `step` that covers most matches saves a branch that is hard to predict.
+  template <size_t step = 32>
   [[gnu::always_inline]] void match(size_t distance, size_t count) {
-    if (distance - 1 >= position()) [[unlikely]]
-      fail("an Oodle match at position {} has the distance {}", position(), distance);
+    if (distance - 1 >= position_) [[unlikely]]
+      fail("an Oodle match at position {} has the distance {}", position_, distance);
     distance_ = distance;
-    if (count + 32 <= room() && distance >= 16 && count <= longest_inline_copy) [[likely]] {
+    if (count + step <= room() && distance >= 16 && count <= longest_inline_copy) [[likely]] {
       size_t done = 0;
       do {
-        repeat<Vector16>(done);
-        repeat<Vector16>(done + 16);
-        done += 32;
+        repeat<Vector16, step>(done);
+        done += step;
       } while (done < count);
     } else {
       copy_match(checked_next(count), distance, count);
     }
-    next_ += count;
+    position_ += count;
   }
 
   [[gnu::always_inline]] void fill_with_literals() { literals(room()); }
@@ -131,7 +135,7 @@ class LzWriter {
   /// Beyond this, the wider vectors of `memcpy` pay for the call.
   static constexpr size_t longest_inline_copy = 256;
 
-  [[gnu::always_inline]] size_t room() const { return static_cast<size_t>(end_ - next_); }
+  [[gnu::always_inline]] size_t room() const { return end_ - position_; }
   [[gnu::always_inline]] size_t literals_left() const {
     return static_cast<size_t>(literals_end_ - literal_);
   }
@@ -139,24 +143,29 @@ class LzWriter {
   [[gnu::always_inline]] uint8_t* checked_next(size_t count) const {
     if (count > room()) [[unlikely]]
       fail("an Oodle command writes {} bytes where {} are left", count, room());
-    return next_;
+    return start_ + position_;
   }
 
   template <typename Vector>
   [[gnu::always_inline]] void write_literals(size_t offset) {
+    uint8_t* const to = start_ + position_ + offset;
     auto bytes = load<Vector>(literal_ + offset);
-    if constexpr (delta) bytes += load<Vector>(next_ - distance_ + offset);
-    store(next_ + offset, bytes);
+    if constexpr (delta) bytes += load<Vector>(to - distance_);
+    store(to, bytes);
   }
 
-  template <typename Vector>
+  template <typename Vector, size_t size>
   [[gnu::always_inline]] void repeat(size_t offset) {
-    store(next_ + offset, load<Vector>(next_ - distance_ + offset));
+    uint8_t* const to = start_ + position_ + offset;
+    const uint8_t* const from = to - distance_;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; i += sizeof(Vector)) store(to + i, load<Vector>(from + i));
   }
 
-  const uint8_t* start_;
-  uint8_t* next_;
-  uint8_t* end_;
+  uint8_t* start_;
+  size_t position_;
+  size_t end_ = 0;
+  size_t roomy_end_ = 0;  ///< before it, the wide steps of a short command fit
   const uint8_t* literal_;
   const uint8_t* literals_end_;
   size_t distance_ = first_distance;

@@ -80,7 +80,7 @@ Payload parse(Bytes bytes, const SubChunk& chunk) {
   return payload;
 }
 
-size_t extra_length(Cursor& lengths) {
+[[gnu::always_inline]] inline size_t extra_length(Cursor& lengths) {
   const size_t length = lengths.u8();
   return length < 252 ? length : length + 4 * size_t{lengths.u16()};
 }
@@ -94,7 +94,7 @@ void run(const Payload& payload, const SubChunk& chunk) {
   size_t end = 0;
   for (const Half& half : payload.halves) {
     end = std::min(end + half_size, chunk.out.size());
-    writer.stop_at(chunk.out.data() + end);
+    writer.stop_at(chunk.position + end);
     Queue<size_t> far(half.far_positions.data(), half.far_positions.size() - 1, "far offsets");
     for (const size_t command : half.commands) {
       if (command >= 24) [[likely]] {
@@ -103,9 +103,9 @@ void run(const Payload& payload, const SubChunk& chunk) {
       } else if (command > 2) {
         writer.match(writer.position() - far.take(), command + 5);
       } else if (command == 2) {
-        writer.match(writer.position() - far.take(), extra_length(lengths) + 29);
+        writer.template match<64>(writer.position() - far.take(), extra_length(lengths) + 29);
       } else if (command == 1) {
-        writer.match(near.take(), extra_length(lengths) + 91);
+        writer.template match<64>(near.take(), extra_length(lengths) + 91);
       } else {
         writer.literals(extra_length(lengths) + 64);
       }
