@@ -106,19 +106,6 @@ TEST(OodleRoundTrip, StoredPartsAmongPackedOnes) {
   for (const OodleCodec codec : both_codecs) EXPECT_LT(round_trip(plain, {.codec = codec}), plain.size());
 }
 
-TEST(OodleRoundTrip, MoreFarOffsetsThanTwelveBitsCount) {
-  Random random(7);
-  ByteVector words(8000);
-  std::ranges::generate(words, std::ref(random));
-  ByteWriter plain;
-  plain.bytes(words).zeros((1 << 17) - words.size());
-  // Each word recurs only after a whole half, so every match is a far one.
-  for (size_t step : {7U, 11U}) {
-    for (size_t i = 0; i < 8192; ++i) plain.bytes(Bytes(words).subspan(i * step % 7993, 8));
-  }
-  EXPECT_LT(round_trip(plain.take(), {.prefer_far = true}), 100'000U);
-}
-
 TEST(OodleRoundTrip, MatchesFromManyMegabytesBack) {
   Random random(8);
   ByteVector plain(18'000'000);

@@ -11,17 +11,17 @@ void expect_refused(Bytes stream, size_t size, const std::string& rule) {
 }
 
 /// A stream of one LZ payload that opens with "abcdefgh".
-ByteVector lz(OodleCodec codec, const std::string& fields, bool delta = false) {
-  const ByteVector payload = ByteWriter().text("abcdefgh").bytes(hex(fields)).take();
+ByteVector lz(OodleCodec codec, Bytes fields, bool delta = false) {
+  const ByteVector payload = ByteWriter().text("abcdefgh").bytes(fields).take();
   ByteWriter out;
   out.u8(0x8C).u8(static_cast<uint8_t>(codec)).bytes(be24(payload.size() + 2));
   return out.bytes(be24((delta ? 0x800000 : 0x880000) + payload.size())).bytes(payload).take();
 }
 
 ByteVector mermaid(const std::string& fields, bool delta = false) {
-  return lz(OodleCodec::mermaid, fields, delta);
+  return lz(OodleCodec::mermaid, hex(fields), delta);
 }
-ByteVector kraken(const std::string& fields) { return lz(OodleCodec::kraken, fields); }
+ByteVector kraken(const std::string& fields) { return lz(OodleCodec::kraken, hex(fields)); }
 
 TEST(OodleStreams, BlocksThatAreNotPacked) {
   EXPECT_EQ(text_of({}, 0), "");
@@ -61,6 +61,22 @@ TEST(OodleStreams, Mermaid) {
   // An extra length of three bytes: 253 + 4 * 2.
   EXPECT_EQ(text_of(mermaid("80 00 80 01 01 01 00 01 00 00 00 00 FD 02 00"), 360),
             "abcdefg" + std::string(353, 'h'));
+}
+
+TEST(OodleStreams, MoreFarOffsetsThanTwelveBitsCount) {
+  // Command 3 is a far match of 8 bytes. The first half takes them from position 0, the second from 1.
+  constexpr size_t first = 8191;
+  constexpr size_t second = 4095;
+  ByteWriter fields;
+  fields.bytes(hex("80 00")).bytes(be24(first + second)).bytes(ByteVector(first + second, 3)).u16(first);
+  fields.u16(0).bytes(hex("FF FF FF")).u16(first).u16(second).zeros(3 * first);
+  std::string expected;
+  for (size_t i = 0; i <= first; ++i) expected += "abcdefgh";
+  for (size_t i = 0; i < second; ++i) {
+    fields.bytes(le24(65535));
+    expected += "bcdefgha";
+  }
+  EXPECT_TRUE(text_of(lz(OodleCodec::mermaid, fields.written()), expected.size()) == expected);
 }
 
 TEST(OodleStreams, BadMermaidPayloads) {
