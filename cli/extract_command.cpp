@@ -34,23 +34,31 @@ uint8_t find_view(const std::string& name) {
   throw UsageError(fmt::format("unknown view '{}': give one of {}", name, names));
 }
 
-void require_apart(const std::string& source, const std::filesystem::path& out, const View& view) {
-  const std::string written = std::filesystem::weakly_canonical(std::filesystem::absolute(out)) / view.name;
+/// The real path of OUT. Making `source/new/../../out` as it is spelled would leave a folder in the source.
+std::filesystem::path find_out(const std::string& argument, const std::string& source, const View& view) {
+  if (argument.empty()) throw UsageError("the folder to extract to is an empty string");
+  std::error_code error;
+  std::filesystem::path out = std::filesystem::weakly_canonical(std::filesystem::absolute(argument), error);
+  // What follows a missing folder is only tidied, and may then turn out to pass through a link.
+  if (!error) out = std::filesystem::weakly_canonical(out, error);
+  if (error) throw std::system_error(error, "cannot write to " + argument);
+  const std::string written = out / view.name;
   if (lies_within(written, source) || lies_within(source, written)) {
     throw std::runtime_error(
         fmt::format("cannot extract to {}: nothing is written inside the source", written));
   }
+  return out;
 }
 
 class Extraction {
  public:
-  Extraction(const Tree& tree, uint8_t view, const Arguments& arguments, BulkRead& bulk)
-      : tree_(tree), view_(view), overwrite_(arguments.overwrite), bulk_(bulk) {
+  Extraction(const Tree& tree, uint8_t view, const std::filesystem::path& out, bool overwrite, BulkRead& bulk)
+      : tree_(tree), view_(view), overwrite_(overwrite), bulk_(bulk) {
     std::error_code error;
-    std::filesystem::create_directories(arguments.target, error);
-    if (error) throw std::system_error(error, "cannot write to " + arguments.target);
-    root_ = Descriptor(open(arguments.target.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    if (!root_) throw OutputError(arguments.target);
+    std::filesystem::create_directories(out, error);
+    if (error) throw std::system_error(error, "cannot write to " + out.native());
+    root_ = Descriptor(open(out.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    if (!root_) throw OutputError(out);
   }
 
   void extract(std::span<const uint32_t> textures) {
@@ -138,7 +146,7 @@ ExitCode run_extract(const Arguments& arguments) {
   const Options options = parse_command_options(arguments.options);
   const uint8_t view = find_view(arguments.view);
   const std::string source = find_source(arguments.source);
-  require_apart(source, arguments.target, views()[view]);
+  const std::filesystem::path out = find_out(arguments.target, source, views()[view]);
   const auto install = open_source(source, options.install);
   const Tree tree(*install, options.view);
 
@@ -147,13 +155,14 @@ ExitCode run_extract(const Arguments& arguments) {
   for (const uint32_t texture : textures) {
     for (const Node file : tree.files_of(view, texture)) total += tree.attributes(file).size;
   }
+  if (textures.empty()) throw std::runtime_error(no_match(install->index(), arguments.pattern));
   if (total == 0) {
-    throw std::runtime_error(fmt::format("no texture in {}/ matches '{}'", arguments.view,
-                                         arguments.pattern.empty() ? "*" : arguments.pattern));
+    throw std::runtime_error(
+        fmt::format("none of these textures has a floating-point format, which {}/ needs", arguments.view));
   }
 
   BulkRead bulk("Extracting", total, options.threads);
-  Extraction extraction(tree, view, arguments, bulk);
+  Extraction extraction(tree, view, out, arguments.overwrite, bulk);
   defer_signals();
   try {
     bulk.run(textures, [&](std::span<const uint32_t> run) { extraction.extract(run); });

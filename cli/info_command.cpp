@@ -28,8 +28,9 @@ uint32_t find_texture(const Tree& tree, const std::string& path) {
   if (const auto node = tree.resolve(path); node && node->shows_pixels()) return node->index;
   const std::vector<uint32_t> matches = select_textures(tree.install().index(), path);
   if (matches.size() == 1) return matches.front();
-  throw std::runtime_error(fmt::format("'{}' matches {}; give one path that 'mipfs list' prints", path,
-                                       matches.empty() ? "no texture" : counted(matches.size(), "texture")));
+  if (matches.empty()) throw std::runtime_error(no_match(tree.install().index(), path));
+  throw std::runtime_error(
+      fmt::format("'{}' matches {} textures; give one path that 'mipfs list' prints", path, matches.size()));
 }
 
 void append_files(std::string& out, const Tree& tree, uint32_t texture) {

@@ -40,12 +40,14 @@ ExitCode run_list(const Arguments& arguments) {
   const Options options = parse_command_options(arguments.options);
   const auto install = open_source(find_source(arguments.source), options.install);
   const Table catalog = catalog_table(*install, options.view.dds_style);
+  const std::vector<uint32_t> rows = select_textures(install->index(), arguments.pattern);
+  if (rows.empty()) complain(no_match(install->index(), arguments.pattern));
 
   std::string text = arguments.json ? "[" : "";
   if (!arguments.json) catalog.append_header(text);
   JsonRow json(catalog);
   const char* separator = "\n";
-  for (const uint32_t row : select_textures(install->index(), arguments.pattern)) {
+  for (const uint32_t row : rows) {
     if (arguments.json) {
       text.append(std::exchange(separator, ",\n")).append(json.format(row));
     } else {

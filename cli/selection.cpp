@@ -59,4 +59,11 @@ std::vector<uint32_t> select_textures(const Index& index, const std::string& glo
   return selected;
 }
 
+std::string no_match(const Index& index, const std::string& glob) {
+  if (index.texture_count() == 0) return "no texture can be shown; 'mipfs check' says why";
+  const std::string wider = "*" + glob + "*";
+  return fmt::format("no texture matches '{}'{}", glob,
+                     select_textures(index, wider).empty() ? "" : fmt::format("; try '{}'", wider));
+}
+
 }  // namespace mipfs

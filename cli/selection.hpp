@@ -13,4 +13,7 @@ namespace mipfs {
 /// path, or its name alone, and may start with a view's folder and end in a view's extension.
 std::vector<uint32_t> select_textures(const Index& index, const std::string& glob);
 
+/// What to tell someone whose GLOB matched nothing.
+std::string no_match(const Index& index, const std::string& glob);
+
 }  // namespace mipfs
