@@ -1,6 +1,8 @@
 // The grammar of the command line.
 #include <CLI/CLI.hpp>
 
+#include <sstream>
+
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/process.hpp"
@@ -10,9 +12,8 @@
 namespace mipfs {
 namespace {
 
-constexpr const char* options_help = R"(
-Options for -o, separated by commas:
-  cache_size=SIZE   Memory for decoded entries (default 256M for a mount)
+constexpr const char* options_help = R"(Options for -o, separated by commas:
+  cache_size=SIZE   Memory for decoded entries (256M for a mount, else 16M)
   threads=N         Threads for scanning and for reading (default: by the cores)
   index_dir=DIR     Where the index is saved (default ~/.cache/mipfs)
   dx10              The DX10 header on every DDS file
@@ -20,11 +21,13 @@ Options for -o, separated by commas:
   flip              PNG, EXR and thumbnails upside down
   no_checksums      Accept archives whose checksums a mod tool left wrong
 A mount also takes FUSE's own, such as allow_other.
+
 )";
 
-constexpr const char* general_help = R"(
-SOURCE is a game folder, any folder of archives or textures, one such file, or
-a name that 'mipfs games' prints. The word 'mount' may be left out.
+constexpr const char* general_help =
+    R"(SOURCE is a game folder, any folder of archives or textures, one such file, or
+a name that 'mipfs games' prints. The mount shows each texture under dds/,
+mips/, png/, exr/ and thumbs/, and lists them all in catalog.tsv.
 
 Examples:
   mipfs ~/Games/ForzaHorizon6 ~/textures
@@ -34,12 +37,30 @@ Examples:
 
 Exit codes: 0 success, 1 failure, 2 a mistake on the command line,
 3 some textures could not be read or written.
-)";
+
+For more, see 'mipfs COMMAND --help' and 'man mipfs'.)";
+
+/// Leads with the form that most people want, and leaves out CLI11's "TEXT REQUIRED".
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  HelpFormatter() { column_width(25); }
+
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    if (app->get_parent() != nullptr) return "\n" + Formatter::make_usage(app, name);
+    return "\nUsage: mipfs SOURCE MOUNTPOINT [-f] [-o OPTIONS]\n       mipfs COMMAND ...\n";
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_positional() || option->get_type_name().empty() ? "" : " " + option->get_type_name();
+  }
+};
 
 class Grammar {
  public:
   Grammar() {
-    app_.set_version_flag("-V,--version", "mipfs " + std::string(version()));
+    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.set_help_flag("-h,--help", "Print this help");
+    app_.set_version_flag("-V,--version", "mipfs " + std::string(version()), "Print the version");
     app_.require_subcommand(1);
 
     CLI::App& mount = with_source("mount", "Mount a source, and return once it answers", run_mount,
@@ -59,13 +80,14 @@ class Grammar {
 
     with_source("info", "Print all that is known of one texture", run_info,
                 "mipfs info ~/Games/ForzaHorizon6 dds/media/Livery/Decals/decal042.dds")
-        .add_option("PATH", arguments_.target, "The texture's path in any view")
+        .add_option("PATH", arguments_.target, "A path that 'mipfs list' prints, or a name")
         ->required();
 
     CLI::App& extract =
         with_source("extract", "Write the mount's files to a folder, without FUSE", run_extract,
                     "mipfs extract ~/Games/ForzaHorizon6 out media/Livery --view png");
-    extract.add_option("OUT", arguments_.target, "The folder that gets VIEW/...")->required();
+    extract.add_option("OUT", arguments_.target, "Where to write: files go to OUT/dds/ or OUT/VIEW/")
+        ->required();
     add_glob(extract);
     extract.add_option("--view", arguments_.view, "dds (default), mips, png, exr or thumbs")
         ->type_name("VIEW");
@@ -80,16 +102,22 @@ class Grammar {
   }
 
   ExitCode dispatch(std::vector<std::string> words) {
-    if (words.empty()) throw UsageError("give a SOURCE and a MOUNTPOINT, or a command; see 'mipfs --help'");
+    if (words.empty() || (words.size() == 1 && !names_a_command(words.front()))) {
+      throw UsageError("give a SOURCE and a MOUNTPOINT, or a command; see 'mipfs --help'");
+    }
     if (!names_a_command(words.front())) words.insert(words.begin(), "mount");
+    const std::string help =
+        "'mipfs " + (commands_.contains(words.front()) ? words.front() + " " : "") + "--help'";
     std::ranges::reverse(words);  // CLI11 takes them from the back
     try {
       app_.parse(words);
     } catch (const CLI::Success& answer) {
-      app_.exit(answer);
+      std::ostringstream text;
+      app_.exit(answer, text);
+      print(text.str());
       return ExitCode::success;
     } catch (const CLI::ParseError& error) {
-      throw UsageError(std::string(error.what()) + "; see 'mipfs --help'");
+      throw UsageError(std::string(error.what()) + "; see " + help);
     }
     return commands_.at(app_.get_subcommands().front()->get_name())(arguments_);
   }
@@ -100,13 +128,13 @@ class Grammar {
   CLI::App& command(const std::string& name, const std::string& summary, Command run,
                     const std::string& example) {
     commands_[name] = run;
-    return *app_.add_subcommand(name, summary)->footer("\nExample:\n  " + example);
+    return *app_.add_subcommand(name, summary)->group("Commands")->footer("Example:\n  " + example);
   }
 
   CLI::App& with_source(const std::string& name, const std::string& summary, Command run,
                         const std::string& example) {
     CLI::App& added = command(name, summary, run, example);
-    added.add_option("SOURCE", arguments_.source, "A game folder, an archive, or a name from 'mipfs games'")
+    added.add_option("SOURCE", arguments_.source, "A game folder, an archive or a name from 'mipfs games'")
         ->required();
     added.add_option("-o,--options", arguments_.options, "See below")
         ->type_name("OPTIONS")
@@ -115,7 +143,7 @@ class Grammar {
   }
 
   void add_glob(CLI::App& to) {
-    to.add_option("GLOB", arguments_.pattern, "A path, folder or name, in any case; * matches / too");
+    to.add_option("GLOB", arguments_.pattern, "Only a path, folder or name, such as '*sky*'");
   }
 
   bool names_a_command(const std::string& word) const {

@@ -15,6 +15,8 @@ std::string find_source(const std::string& argument) {
     for (const SteamGame& game : steam_games()) {
       if (game.name == argument) return game.folder;
     }
+    throw std::runtime_error(fmt::format(
+        "cannot open the source {}: {}, and 'mipfs games' prints no such name", argument, error.message()));
   }
   throw std::system_error(error, "cannot open the source " + argument);
 }
