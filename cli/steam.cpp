@@ -36,7 +36,7 @@ constexpr auto known_games = std::to_array<KnownGame>({
      "Burnout(TM) Paradise The Ultimate Box"},
     {"nfs-hot-pursuit", "Need for Speed: Hot Pursuit", 47870, "Need for Speed Hot Pursuit"},
     {"nfs-hot-pursuit-remastered", "Need for Speed: Hot Pursuit Remastered", 1328660,
-     "Need for Speed(TM) Hot Pursuit Remastered"},
+     "Need For Speed Hot Pursuit Remastered"},
     {"nfs-most-wanted", "Need for Speed: Most Wanted", 1262560, "Need for Speed(TM) Most Wanted"},
 });
 
