@@ -6,23 +6,16 @@
 #include "cache/posix.hpp"
 #include "tests/fixtures/forza_install.hpp"
 #include "tests/support/mount.hpp"
+#include "tests/support/program.hpp"
 
 namespace mipfs::testing {
 namespace {
 
 namespace fs = std::filesystem;
-using ::testing::HasSubstr;
 
 class Lifecycle : public ::testing::Test {
  protected:
   void SetUp() override { SKIP_WITHOUT_FUSE(); }
-
-  static void expect_refusal(const Outcome& outcome, int exit_code, const std::string& cause) {
-    EXPECT_EQ(outcome.exit_code, exit_code);
-    EXPECT_THAT(outcome.err, ::testing::AllOf(::testing::StartsWith("mipfs: "), HasSubstr(cause)));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    EXPECT_EQ(outcome.out, "");
-  }
 
   static void expect_readable(const fs::path& mount) {
     EXPECT_EQ(read_file(mount / "dds/media/loose.dds").size(), 452U);
