@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(mipfs VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Mount a game install and read its textures as files")
 
-option(MIPFS_TESTS "Build the tests and the sample install writer" ON)
+option(MIPFS_TESTS "Build the tests, which need further packages" ON)
 set(MIPFS_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -36,6 +36,12 @@ add_subdirectory(formats)
 add_subdirectory(cache)
 add_subdirectory(fs)
 add_subdirectory(cli)
+
+include(cmake/package.cmake)
+
+# The demo needs these two, so they may use no package beyond those that mipfs itself needs.
+add_subdirectory(tests/fixtures EXCLUDE_FROM_ALL)
+add_subdirectory(tests/sample EXCLUDE_FROM_ALL)
 
 if(MIPFS_TESTS)
   enable_testing()

@@ -7,11 +7,8 @@ include(GoogleTest)
 set(MIPFS_SAMPLES "${PROJECT_SOURCE_DIR}/../shared/samples" CACHE PATH
     "Folder of real game files; the tests that need them are skipped without it")
 
-# Writers of made-up game files, and the helpers that tests share.
-mipfs_glob(fixture_sources fixtures)
+# The helpers that tests share.
 mipfs_glob(support_sources support)
-add_library(mipfs_fixtures STATIC ${fixture_sources})
-target_link_libraries(mipfs_fixtures PUBLIC mipfs_formats)
 add_library(mipfs_test_support STATIC ${support_sources})
 target_link_libraries(mipfs_test_support PUBLIC mipfs_fixtures mipfs_cache GTest::gmock
                       PRIVATE OpenSSL::Crypto PkgConfig::IMAGE_READERS)
@@ -42,4 +39,7 @@ endif()
 target_link_libraries(fs_test PRIVATE mipfs_fs)
 target_link_libraries(cli_test PRIVATE mipfs_cli nlohmann_json::nlohmann_json)
 add_dependencies(cli_test mipfs)
+target_compile_definitions(package_test PRIVATE MIPFS_ROOT="${PROJECT_SOURCE_DIR}" MIPFS_BUILD="${PROJECT_BINARY_DIR}"
+                           MIPFS_CMAKE="${CMAKE_COMMAND}" MIPFS_WRITE_SAMPLE="$<TARGET_FILE:write_sample>")
+add_dependencies(package_test mipfs write_sample)
 add_dependencies(mount_test mipfs)

@@ -1,0 +1,3 @@
+mipfs_glob(sources .)
+add_executable(write_sample ${sources})
+target_link_libraries(write_sample PRIVATE mipfs_fixtures)
