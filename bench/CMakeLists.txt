@@ -2,4 +2,5 @@ add_executable(make_inputs EXCLUDE_FROM_ALL make_inputs.cpp)
 set_target_properties(make_inputs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(make_inputs PRIVATE mipfs_fixtures)
 
+add_custom_target(benchmarks DEPENDS make_inputs)
 add_subdirectory(micro)

@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 RUNS = 5
 MEGAPIXELS = 4096 * 1024 / 1e6
@@ -60,7 +60,7 @@ def openimageio_seconds(file: Path) -> float:
 def speed_of(seconds: Callable[[Path], float], file: Path) -> str:
     try:
         return f"{MEGAPIXELS / statistics.median(seconds(file) for _ in range(RUNS)):.0f}"
-    except (NotImplementedError, Image.UnidentifiedImageError, subprocess.CalledProcessError):
+    except (NotImplementedError, UnidentifiedImageError, subprocess.CalledProcessError):
         return "refuses"
 
 

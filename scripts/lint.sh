@@ -7,7 +7,11 @@ cd "$(dirname "$0")/.."
 tracked() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 if [ $# -eq 0 ]; then
-  tracked '*.sh' .ci/run | xargs shellcheck
+  tracked '*.sh' '*.bash' .ci/run | xargs shellcheck
+  # Debian's own Python, which finds Debian's stubs whatever comes first on PATH.
+  tracked '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length=120
+  tracked '*.py' | xargs /usr/bin/python3 -m mypy --strict --cache-dir=build/mypy
+  mandoc -Tlint -Wwarning cli/mipfs.1
   mapfile -t files < <(tracked '*.cpp' '*.hpp')
 else
   files=("$@")
