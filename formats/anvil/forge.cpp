@@ -13,10 +13,6 @@ namespace {
 constexpr std::string_view forge_magic{"scimitar\0", 9};
 constexpr size_t max_table_sets = 65536;
 
-// Every forge has these two entries, which hold no records.
-constexpr uint64_t global_meta_file_id = 16;
-constexpr uint64_t prefetching_file_infos_id = 145;
-
 /// Read at a time while looking for an entry that names the game. The first nearly always does.
 constexpr uint64_t rows_to_probe = 64;
 
@@ -59,7 +55,7 @@ class Tables {
       const uint64_t offset = in.u64();
       const uint64_t id = read_number(in, generation_->id_bytes);
       const uint32_t size = in.u32();
-      if (id == global_meta_file_id || id == prefetching_file_infos_id) continue;
+      if (std::ranges::count(generation_->reserved_ids, id) != 0) continue;
       const std::string_view name = as_text({row + 44, 128});
       const Listing listing{id, name.substr(0, name.find('\0')), load<uint32_t>(row + 16)};
       visit(Entry{offset, size, &listing});

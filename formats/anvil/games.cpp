@@ -7,11 +7,16 @@
 namespace mipfs::anvil {
 namespace {
 
+// GlobalMetaFile, and later PrefetchingFileInfos too.
+constexpr auto early_reserved_ids = std::to_array<uint64_t>({16});
+constexpr auto later_reserved_ids = std::to_array<uint64_t>({16, 145});
+
 constexpr auto all_generations = std::to_array<Generation>({
     {.forge_version = 26,
      .id_bytes = 4,
      .first_set_at = 32,
      .name_row_bytes = 188,
+     .reserved_ids = early_reserved_ids,
      .entry_prefix_bytes = 440,
      .directory_links = false,
      .id_at = 1,
@@ -21,6 +26,7 @@ constexpr auto all_generations = std::to_array<Generation>({
      .id_bytes = 8,
      .first_set_at = 36,
      .name_row_bytes = 192,
+     .reserved_ids = later_reserved_ids,
      .entry_prefix_bytes = 0,
      .directory_links = true,
      .id_at = 0,

@@ -20,8 +20,9 @@ struct Generation {
   uint8_t id_bytes;
   uint8_t first_set_at;  ///< in the archive header
   uint8_t name_row_bytes;
-  uint16_t entry_prefix_bytes;  ///< of the FILEDATA header before each entry of a forge
-  bool directory_links;         ///< each directory row ends in a list
+  std::span<const uint64_t> reserved_ids;  ///< of the entries that describe the forge, and hold no records
+  uint16_t entry_prefix_bytes;             ///< of the FILEDATA header before each entry of a forge
+  bool directory_links;                    ///< each directory row ends in a list
   // The start of every payload: an id, a class and a byte that is 1, in some order.
   uint8_t id_at;
   uint8_t class_at;

@@ -57,6 +57,19 @@ TEST_F(Skateboarding, SkipsAForgeOfSounds) {
   expect_only({{"Sounds.forge", forge.add_stored(make.other("Sound"), noise(random, 99)).finish()}}, {});
 }
 
+TEST_F(Breakpoint, SkipsTheLoadHints) {
+  const AnvilMap map = make.small_map("Wall");
+  ForgeWriter forge({game});
+  forge.add_stored({145, "", "PrefetchingFileInfos", {}}, noise(random, 99)).add_texture(map);
+  expect_only({{"DataPC.forge", forge.finish()}}, {map});
+}
+
+TEST_F(Skateboarding, HasNoLoadHintsToSkip) {
+  AnvilMap map = make.small_map("Wall");
+  map.id = 145;
+  expect_only({{"DataPC.forge", forge_with(map)}}, {map});
+}
+
 TEST_F(Skateboarding, ChecksThePrefixOfAnEntry) {
   ForgeWriter writer({game});
   const uint64_t entry_at = writer.size();
