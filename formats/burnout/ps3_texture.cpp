@@ -124,20 +124,20 @@ tiling::Layout layout_of(const TextureInfo& info, const Format& format, uint32_t
 
 }  // namespace
 
-StoredTexture read_ps3_header(Game game, Bytes bytes, uint64_t part_size) {
+StoredTexture read_ps3_header(Game game, Bytes header, uint64_t part_size) {
   constexpr uint32_t srgb_flag = 0x20;
-  const Cursor header(bytes, "the texture's header", std::endian::big);
-  const bool linear = (header.at(0).u8() & linear_flag) != 0;
-  const Format& format = format_with(header.at(0).u8() & code_mask);
-  StoredTexture texture{.info = read_info(header, format), .conversion = format.conversion, .notes = {"ps3"}};
+  const Cursor fields(header, "the texture's header", std::endian::big);
+  const bool linear = (fields.at(0).u8() & linear_flag) != 0;
+  const Format& format = format_with(fields.at(0).u8() & code_mask);
+  StoredTexture texture{.info = read_info(fields, format), .conversion = format.conversion, .notes = {"ps3"}};
   const TextureInfo& info = texture.info;
-  if (game == Game::most_wanted && (header.at(0x20).u32() & srgb_flag) != 0)
+  if (game == Game::most_wanted && (fields.at(0x20).u32() & srgb_flag) != 0)
     texture.notes.emplace_back("srgb");
 
   const tiling::WordSizes word = tiling::word_sizes(format.conversion);
   const uint64_t growth = word.converted / word.stored;
   // The field is filled in whether or not it counts. It is the same for every level.
-  const uint64_t pitch = linear ? header.at(0x10).u32() : 0;
+  const uint64_t pitch = linear ? fields.at(0x10).u32() : 0;
   const uint64_t shortest_pitch = row_bytes(info, format, 0) / growth;
   require(!linear || (pitch >= shortest_pitch && pitch % word.stored == 0),
           "a pitch of {} does not suit rows of {} bytes in words of {}", pitch, shortest_pitch, word.stored);

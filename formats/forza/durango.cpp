@@ -122,6 +122,8 @@ DurangoHeader read_durango_header(Bytes header, uint32_t data_size) {
   result.addressing = bits(23, 2);
   result.premultiplied = bits(27, 1) != 0;
   result.levels = place_levels(info, whole, first_level, bits(0, 5), data_size);
+  require(bits(11, 6) == 0 || data_size >= result.levels[0].layout.size,
+          "transcoded pixels are not supported: the blob has only {} bytes", data_size);
   return result;
 }
 

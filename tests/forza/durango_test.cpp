@@ -83,6 +83,14 @@ TEST_F(Durango, Mode14NeedsEveryElementButNotThePaddingAfterThem) {
   }
 }
 
+TEST_F(Durango, ATranscodedBlobMustHaveItsFullSize) {
+  GrubBlob blob = blob_of({Dxgi::bc7_unorm, 8, 8}, {14});
+  header_of(blob)[0x20] |= 0x08;
+  EXPECT_EQ(scan(blob).problem_text(), "");
+  blob.data.resize(4096);
+  EXPECT_THAT(scan(blob).problem_text(), HasSubstr("transcoded"));
+}
+
 TEST_F(Durango, FlagsBecomeNotes) {
   GrubBlob blob = blob_of({Dxgi::bc1_unorm, 8, 8});
   header_of(blob)[0x21] |= 0x80;
