@@ -27,7 +27,7 @@ class BitReader {
   [[gnu::always_inline]] size_t bits(size_t count) {
     const uint64_t window = peek();
     skip(count);
-    return order == Order::low_first ? field(window, 0, count) : window >> 1 >> (63 - count);
+    return order == Order::low_first ? field(window, 0, count) : window >> 1 >> ((63 - count) % 64);
   }
 
   /// `count` bits behind an implied 1.

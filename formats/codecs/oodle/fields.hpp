@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "formats/core/cursor.hpp"
 
 namespace mipfs::oodle {

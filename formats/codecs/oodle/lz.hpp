@@ -35,7 +35,7 @@ class Queue {
       : next_(static_cast<const uint8_t*>(items)), end_(next_ + count * sizeof(T)), what_(what) {}
 
   [[gnu::always_inline]] size_t take_if(bool wanted, size_t otherwise) {
-    const size_t item = load<T>(next_);
+    const auto item = load<T>(next_);
     next_ += sizeof(T) * static_cast<size_t>(wanted);
     if (next_ > end_) [[unlikely]]
       fail("Oodle commands need more {} than there are", what_);
