@@ -25,6 +25,7 @@ void decode_all(benchmark::State& state, Codec codec, const Streams& streams, si
   state.SetBytesProcessed(state.iterations() * static_cast<int64_t>(size * streams.size()));
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered with it
 void add_case(const std::string& name, const Streams& streams, size_t size) {
   Streams as_lz4;
   ByteVector plain(size);
@@ -76,3 +77,4 @@ int main(int argc, char** argv) {
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
