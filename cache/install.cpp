@@ -21,13 +21,17 @@ Index Install::up_to_date_index(const InstallOptions& options) {
   if (saved && saved->keys().scan != keys.scan) saved.reset();
   if (saved && saved->keys().tree == keys.tree) return *std::move(saved);
 
-  const auto scan = [&] {
-    const ScanResult result = scan_source(listing_, saved ? &*saved : nullptr, options.scan);
+  const auto scan = [&](std::optional<Index> reused) {
+    const ScanResult result = scan_source(listing_, reused ? &*reused : nullptr, options.scan);
+    reused.reset();
     scan_counts_ = result.counts;
-    saved.reset();
     return build_index(listing_, result.files, keys, options.best_tiers);
   };
-  return store.save(scan());
+  try {
+    if (saved) return store.save(scan(std::move(saved)));
+  } catch (const FormatError&) {  // NOLINT(bugprone-empty-catch): its checksum holds, but it makes no sense
+  }
+  return store.save(scan(std::nullopt));
 }
 
 const ListedFile& Install::file(FileId id) const {

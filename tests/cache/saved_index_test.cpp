@@ -27,6 +27,11 @@ class SavedIndex : public ::testing::Test {
 
   fs::path index_file() const { return box.index_folder() / files_below(box.index_folder()).at(0); }
 
+  void save_with_checksum(ByteVector bytes) const {
+    store(&bytes[bytes.size() - 8], hash_of(Bytes(bytes).first(bytes.size() - 8)));
+    write_file(index_file(), bytes);
+  }
+
   ForzaInstall forza;
   size_t all_files = forza.files.size();
   Sandbox box{forza.files};
@@ -95,14 +100,20 @@ TEST_F(SavedIndex, AnyTruncationOrFlippedBitCostsAScan) {
 TEST_F(SavedIndex, AnotherVersionsIndexIsRebuilt) {
   files_scanned();
   ByteVector bytes = read_file(index_file());
-  const auto save_with_checksum = [&] {
-    store(&bytes[bytes.size() - 8], hash_of(Bytes(bytes).first(bytes.size() - 8)));
-    write_file(index_file(), bytes);
-  };
-  save_with_checksum();
+  save_with_checksum(bytes);
   EXPECT_EQ(files_scanned(), 0U);
   bytes[offsetof(IndexHeader, keys.scan)] ^= 1;
-  save_with_checksum();
+  save_with_checksum(bytes);
+  EXPECT_EQ(files_scanned(), all_files);
+}
+
+TEST_F(SavedIndex, NonsenseUnderARightChecksumCostsAScan) {
+  files_scanned();
+  ByteVector bytes = read_file(index_file());
+  const size_t files_at = sizeof(IndexHeader) + box.source().native().size();
+  store(&bytes[files_at + offsetof(FileRow, records)], UINT32_MAX);
+  bytes[offsetof(IndexHeader, keys.tree)] ^= 1;
+  save_with_checksum(bytes);
   EXPECT_EQ(files_scanned(), all_files);
 }
 
