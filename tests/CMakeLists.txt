@@ -43,3 +43,13 @@ target_compile_definitions(package_test PRIVATE MIPFS_ROOT="${PROJECT_SOURCE_DIR
                            MIPFS_CMAKE="${CMAKE_COMMAND}" MIPFS_WRITE_SAMPLE="$<TARGET_FILE:write_sample>")
 add_dependencies(package_test mipfs write_sample)
 add_dependencies(mount_test mipfs)
+
+# fuzz_test replays the targets' seeds in every build. The fuzz preset also links them with libFuzzer.
+target_link_libraries(fuzz_test PRIVATE mipfs_cli)
+if(MIPFS_SANITIZE MATCHES fuzzer)
+  mipfs_glob(sources fuzz)
+  list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+  add_executable(fuzzer ${sources} ../cli/steam.cpp)
+  set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(fuzzer PRIVATE mipfs_fixtures mipfs_fs -fsanitize=fuzzer)
+endif()
