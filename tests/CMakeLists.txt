@@ -53,3 +53,7 @@ if(MIPFS_SANITIZE MATCHES fuzzer)
   set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(fuzzer PRIVATE mipfs_fixtures mipfs_fs -fsanitize=fuzzer)
 endif()
+
+target_link_libraries(promises_test PRIVATE mipfs_fs)
+target_compile_definitions(promises_test PRIVATE "MIPFS_SANITIZE=\"${MIPFS_SANITIZE}\"")
+add_dependencies(promises_test mipfs)

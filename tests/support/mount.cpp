@@ -55,13 +55,15 @@ ProcessOptions Sandbox::process_options() const {
           path()};
 }
 
-Outcome Sandbox::mipfs(Words arguments) const {
-  arguments.insert(arguments.begin(), mipfs_program());
-  return run(arguments, process_options());
+Words Sandbox::command(const Words& arguments) const {
+  Words words = launcher_;
+  words.push_back(mipfs_program());
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
 }
 
 Process& Sandbox::mount_from(const fs::path& from, const Words& arguments) {
-  Words words{mipfs_program(), "-f", from, mount_point()};
+  Words words = command({"-f", from, mount_point()});
   words.insert(words.end(), arguments.begin(), arguments.end());
   Process& daemon = daemon_.emplace(words, process_options());
   eventually([&] { return daemon.has_ended() || daemon.out().ends_with('\n'); });

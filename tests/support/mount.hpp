@@ -37,9 +37,13 @@ class Sandbox {
   /// A path in the mount.
   std::filesystem::path operator/(const std::filesystem::path& below) const { return mount_point() / below; }
 
+  /// Later runs of mipfs go through these words, such as `prlimit --nofile=9`. They must end in an exec.
+  void launch_with(Words launcher) { launcher_ = std::move(launcher); }
+  Words command(const Words& arguments) const;
+
   /// Runs in this folder, with a home and a cache of its own.
   ProcessOptions process_options() const;
-  Outcome mipfs(Words arguments) const;
+  Outcome mipfs(const Words& arguments) const { return run(command(arguments), process_options()); }
 
   /// Mounts with `-f` and these further arguments, and waits until it answers. Throws if it fails.
   Process& mount(const Words& arguments = {}) { return mount_from(source(), arguments); }
@@ -51,6 +55,7 @@ class Sandbox {
 
  private:
   TempFolder folder_;
+  Words launcher_;
   std::optional<Process> daemon_;
 };
 
