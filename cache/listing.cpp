@@ -18,7 +18,11 @@
 namespace mipfs {
 namespace {
 
+namespace fs = std::filesystem;
 using std::chrono::system_clock;
+
+/// In one path, as in the kernel.
+constexpr int max_links = 40;
 
 std::string joined(std::string_view folder, std::string_view name) {
   return std::string(folder).append(folder.empty() || folder.ends_with('/') ? "" : "/").append(name);
@@ -109,11 +113,10 @@ class Walk {
     }
     int result = fstatat(folder_fd, name.c_str(), &details.status, AT_SYMLINK_NOFOLLOW);
     if (result == 0 && S_ISLNK(details.status.st_mode)) {
-      std::error_code unresolved;
-      details.link_target = std::filesystem::canonical(joined(folder.real_path, name), unresolved);
+      int links_left = max_links;
+      details.link_target = resolve(folder.real_path, name, links_left);
       // Wine keeps a link to / in each of its prefixes.
-      if (unresolved || in_a_mount(details.link_target) || lies_within(listing_.root, details.link_target))
-        return {};
+      if (details.link_target.empty() || lies_within(listing_.root, details.link_target)) return {};
       result = stat(details.link_target.c_str(), &details.status);
     }
     if (result != 0 && errno != ENOENT) {
@@ -122,6 +125,26 @@ class Walk {
     }
     const bool usable = result == 0 && (S_ISREG(details.status.st_mode) || S_ISDIR(details.status.st_mode));
     return usable ? std::optional(std::move(details)) : std::nullopt;
+  }
+
+  /// Like `realpath` from the folder `real`, but it stops short of a mipfs mount, whose daemon may not be
+  /// answering. Empty if it does, or if the path leads nowhere.
+  fs::path resolve(fs::path real, const fs::path& path, int& links_left) const {
+    for (const fs::path& name : path) {
+      if (name.empty() || name == ".") continue;
+      const fs::path next = name == ".." ? real.parent_path() : real / name;
+      if (in_a_mount(next.native())) return {};
+      std::error_code error;
+      const fs::path target = fs::read_symlink(next, error);
+      if (error == std::errc::invalid_argument) {
+        real = next;
+        continue;
+      }
+      if (error || links_left-- == 0) return {};
+      real = resolve(real, target, links_left);
+      if (real.empty()) return {};
+    }
+    return real;
   }
 
   void add(const Folder& folder, const std::string& name, const Details& details) {
@@ -191,9 +214,9 @@ std::optional<FileId> Listing::neighbour(FileId file, std::string_view name) con
 
 Listing list_source(const std::string& source) {
   std::error_code error;
-  const std::filesystem::path real = std::filesystem::canonical(source, error);
+  const fs::path real = fs::canonical(source, error);
   if (error) throw std::system_error(error, source);
-  const bool is_folder = std::filesystem::is_directory(real);
+  const bool is_folder = fs::is_directory(real);
 
   Listing listing{real, is_folder ? real : real.parent_path(), {}, {}};
   Walk(listing).run(is_folder);
