@@ -60,14 +60,45 @@ struct Shared {
   std::atomic<uint64_t> bytes_read = 0;
 };
 
+/// Entries that all point at the same bytes could make a small file take hours, or yield gigabytes of
+/// records. So what a scan reads and writes is limited to a multiple of the file's size.
+class MeteredFile final : public ByteSource {
+ public:
+  /// Not a `FormatError`, so that it ends the scan of the file and not only that of an entry.
+  struct Overspent : std::exception {};
+
+  explicit MeteredFile(const ByteSource& file) : ByteSource(file.size()), file_(file) {}
+
+  void spend(uint64_t bytes) const {
+    constexpr uint64_t multiple = 64;
+    constexpr uint64_t slack = 1 << 20;
+    if ((spent_ += bytes) / multiple > size() + slack) throw Overspent();
+  }
+
+  std::string origin(uint64_t offset) const override { return file_.origin(offset); }
+
+ private:
+  void read_range(uint64_t offset, MutableBytes out) const override {
+    spend(out.size());
+    file_.read(offset, out);
+  }
+
+  const ByteSource& file_;
+  mutable std::atomic<uint64_t> spent_ = 0;
+};
+
 class FileScan final : public Scan {
  public:
   FileScan(Shared& shared, FileId id) : shared_(shared), id_(id), file_(shared.listing, id) {}
 
   FileFindings run() {
     const Family* family = family_for(path(), file_);
-    if (family != nullptr) report_damage(writer_, "", [&] { family->scan(*this); });
-    append(runs_, take(writer_));
+    try {
+      if (family != nullptr) report_damage(writer_, "", [&] { family->scan(*this); });
+      append(runs_, take(writer_));
+    } catch (const MeteredFile::Overspent&) {
+      runs_ = problem_run("the entries overlap: they describe far more than a file of this size can hold");
+    }
     account_for(file_);
     for (const auto& companion : companions_) account_for(*companion);
     return {.scanned = std::move(runs_), .linked = {}, .family = number_of(family)};
@@ -75,7 +106,7 @@ class FileScan final : public Scan {
 
   std::string_view root() const override { return shared_.listing.root; }
   std::string_view path() const override { return shared_.listing.files[id_].path; }
-  const ByteSource& file() const override { return file_; }
+  const ByteSource& file() const override { return metered_; }
   FileId file_id() const override { return id_; }
   Storage& storage() override { return shared_.storage; }
   Findings& findings() override { return writer_; }
@@ -106,7 +137,9 @@ class FileScan final : public Scan {
  private:
   ByteVector take(RecordWriter& writer) {
     shared_.textures_found += writer.texture_count();
-    return writer.take();
+    ByteVector records = writer.take();
+    metered_.spend(records.size());
+    return records;
   }
 
   void account_for(const ArchiveFile& file) {
@@ -117,6 +150,7 @@ class FileScan final : public Scan {
   Shared& shared_;
   FileId id_;
   ArchiveFile file_;
+  MeteredFile metered_{file_};
   std::vector<std::shared_ptr<const ArchiveFile>> companions_;
   RecordWriter writer_;
   RecordRuns runs_;
