@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdarg>
 
+#include "fs/fuse/exit_guard.hpp"
 #include "fs/fuse/operations.hpp"
 
 namespace mipfs {
@@ -104,6 +105,7 @@ void Session::mount(const std::string& mount_point) {
 
 void Session::serve(const Tree& tree, unsigned threads, const LogLine& log, std::function<void()> on_ready) {
   send_complaints_to(log);
+  const ExitGuard guard(fuse_session_fd(session_));
   Server server(session_, tree, log, std::move(on_ready));
   server_ = &server;
 
@@ -115,6 +117,7 @@ void Session::serve(const Tree& tree, unsigned threads, const LogLine& log, std:
   const std::unique_ptr<fuse_loop_config, decltype(&fuse_loop_cfg_destroy)> config(fuse_loop_cfg_create(),
                                                                                    fuse_loop_cfg_destroy);
   fuse_loop_cfg_set_max_threads(config.get(), threads);
+  fuse_loop_cfg_set_clone_fd(config.get(), 1);  // for the guard
   const int result = fuse_session_loop_mt(session_, config.get());
   watcher.request_stop();
   pthread_kill(watcher.native_handle(),
