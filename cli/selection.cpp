@@ -19,16 +19,16 @@ std::vector<std::string> readings_of(std::string_view glob) {
   const auto add = [&](std::string reading) {
     if (std::ranges::count(readings, reading) == 0) readings.push_back(std::move(reading));
   };
+  // These loops go over copies, since they add to the list.
   for (const View& view : views()) {
-    for (size_t at = 0, count = readings.size(); at < count; ++at) {
-      if (readings[at].ends_with(view.extension))
-        add(readings[at].substr(0, readings[at].size() - view.extension.size()));
+    for (const std::string& reading : std::vector(readings)) {
+      if (reading.ends_with(view.extension)) add(reading.substr(0, reading.size() - view.extension.size()));
     }
   }
-  for (size_t at = 0, count = readings.size(); at < count; ++at) {
-    const std::string first = readings[at].substr(0, readings[at].find('/'));
+  for (const std::string& reading : std::vector(readings)) {
+    const std::string first = reading.substr(0, reading.find('/'));
     if (std::ranges::count(views(), first, &View::name) == 0) continue;
-    add(first == readings[at] ? "*" : readings[at].substr(first.size() + 1));
+    add(first == reading ? "*" : reading.substr(first.size() + 1));
   }
   return readings;
 }

@@ -9,7 +9,7 @@ declare -A groups=(
            libzstd-dev nlohmann-json3-dev zlib1g-dev"
   [package]="dpkg-dev file"
   [test]="libgmock-dev libgtest-dev libopenexr-dev libosmesa6-dev libpng-dev libssl-dev
-          imagemagick mandoc rsync systemd zsh"
+          mandoc rsync systemd zsh"
   [sanitize]="clang-19 libclang-rt-19-dev llvm-19"
   [bench]="libbenchmark-dev"
   [lint]="clang-format-19 clang-tidy-19 flake8 git mandoc mypy python3-typeshed shellcheck"
