@@ -45,7 +45,7 @@ Files track() {
        {std::pair("road", &road), std::pair("kerb", &kerb), std::pair("cobbles", &cobbles)}) {
     for (uint32_t tier = 1; tier <= 3; ++tier) {
       entries.push_back({fmt::format("Tracks/Coast/{}_quality{}.pb", name, tier),
-                         square(Dxgi::bc1_srgb, 64 << tier, painter), Codec::lz4});
+                         square(Dxgi::bc1_srgb, 64U << tier, painter), Codec::lz4});
     }
   }
   return geochunk("media/Tracks/Coast", 0, entries);
