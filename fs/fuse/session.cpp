@@ -1,5 +1,8 @@
 #include "fs/fuse/session.hpp"
 
+#include <fcntl.h>
+#include <sys/sysmacros.h>
+
 #include <csignal>
 #include <cstdarg>
 
@@ -67,6 +70,14 @@ void watch(const std::stop_token& loop_ended, fuse_session* session, Server& ser
   }
 }
 
+/// Of the file system that is on top at `path`. With these flags the kernel asks no daemon.
+std::optional<dev_t> device_at(const std::string& path) {
+  struct statx status{};
+  if (statx(AT_FDCWD, path.c_str(), AT_STATX_DONT_SYNC | AT_NO_AUTOMOUNT, 0, &status) != 0)
+    return std::nullopt;
+  return makedev(status.stx_dev_major, status.stx_dev_minor);
+}
+
 }  // namespace
 
 Session::Session(const std::string& source, const std::vector<std::string>& options) {
@@ -88,19 +99,27 @@ Session::Session(const std::string& source, const std::vector<std::string>& opti
 
 Session::~Session() {
   send_complaints_to(nullptr);
-  if (mounted_) fuse_session_unmount(session_);
+  if (!mount_point_.empty()) {
+    // libfuse unmounts by path, which after a lazy unmount may have become another mount's. It leaves the
+    // path alone if its descriptor has no connection.
+    if (device_at(mount_point_) != device_) {
+      dup2(Descriptor(open("/dev/fuse", O_RDWR | O_CLOEXEC)).get(), fuse_session_fd(session_));
+    }
+    fuse_session_unmount(session_);
+  }
   fuse_session_destroy(session_);
 }
 
 void Session::mount(const std::string& mount_point) {
   const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  mounted_ = fuse_session_mount(session_, mount_point.c_str()) == 0;
-  // If fusermount3 refused, it has said why itself.
-  if (!mounted_) {
+  if (fuse_session_mount(session_, mount_point.c_str()) != 0) {
+    // If fusermount3 refused, it has said why itself.
     const std::string& reason = complaints().last;
     throw std::runtime_error("cannot mount at " + mount_point + (reason.empty() ? "" : ": " + reason));
   }
+  mount_point_ = mount_point;
+  device_ = device_at(mount_point);
 }
 
 void Session::serve(const Tree& tree, unsigned threads, const LogLine& log, std::function<void()> on_ready) {

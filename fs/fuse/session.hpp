@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
 #include <stdexcept>
 
 #include "fs/error_log.hpp"
@@ -37,7 +40,8 @@ class Session {
  private:
   fuse_session* session_ = nullptr;
   Server* server_ = nullptr;
-  bool mounted_ = false;
+  std::string mount_point_;  ///< empty until mounted
+  std::optional<dev_t> device_;
 };
 
 }  // namespace mipfs

@@ -68,6 +68,16 @@ TEST_F(Lifecycle, ABusyMountIsKeptUnlessLazy) {
   EXPECT_FALSE(is_mounted(box.mount_point()));
 }
 
+TEST_F(Lifecycle, ADetachedDaemonLeavesItsSuccessorMounted) {
+  Process& detached = box.mount();
+  const Descriptor held(open((box / "catalog.tsv").c_str(), O_RDONLY | O_CLOEXEC));
+  ASSERT_EQ(box.mipfs({"unmount", "--lazy", "mount"}).exit_code, 0);
+  ASSERT_EQ(box.mipfs({"source", "mount"}).exit_code, 0);
+  detached.signal(SIGTERM);
+  EXPECT_EQ(detached.wait().exit_code, 0);
+  expect_readable(box.mount_point());
+}
+
 TEST_F(Lifecycle, ACrashedMountCanBeUnmountedOrMountedOver) {
   const auto crash = [&] {
     Process& daemon = box.mount();
