@@ -64,7 +64,11 @@ Layout morton(uint32_t element, uint32_t columns, uint32_t rows, uint32_t depth)
   const auto address = [=](uint32_t x, uint32_t y, uint32_t z) {
     return uint64_t{axes[0].spread(x) | axes[1].spread(y) | axes[2].spread(z)} * element;
   };
-  return {address, uint64_t{element} << taken};
+  const uint64_t size = uint64_t{element} << taken;
+  // The only rows that lie together are the upper or lower half of a square as wide as the surface.
+  const uint32_t band_rows = columns / 2;
+  if (depth > 1 || rows < columns || band_rows < tile_side) return {address, size};
+  return {address, size, band_rows, uint64_t{band_rows} * columns * element};
 }
 
 Layout xbox360(uint32_t element, uint32_t columns, uint32_t rows) {
