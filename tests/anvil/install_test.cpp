@@ -7,7 +7,7 @@ INSTANTIATE_TEST_SUITE_P(Anvil, EveryGame, ::testing::ValuesIn(anvil_games));
 
 namespace {
 
-void expect_as_made(const AnvilInstall& made) {
+void expect_as_made(const MadeInstall& made) {
   MemoryInstall install(made.files);
   EXPECT_EQ(install.problem_text(), "");
   EXPECT_EQ(install.textures().size(), made.textures.size());
@@ -45,7 +45,7 @@ TEST_P(EveryGame, IsRecognisedFromTheData) {
 }
 
 TEST_P(EveryGame, NoChangedByteGivesWrongPixels) {
-  const AnvilInstall made = anvil_install(game, random);
+  const MadeInstall made = anvil_install(game, random);
   size_t noticed = 0;
   for (int round = 0; round < 250; ++round) {
     Files files = made.files;
