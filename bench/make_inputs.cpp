@@ -21,7 +21,7 @@ class Author {
     for (size_t at = 0; at < scaled(100'000); ++at) {
       const size_t folder = at / per_folder;
       entries.push_back({fmt::format("{}/{}/swatches/{}.swatchbin", folder / 50, folder, name()),
-                         texture(pick({32, 64, 64}), pick({32, 64, 64}))});
+                         texture(pick({32U, 64U, 64U}), pick({32U, 64U, 64U}))});
     }
     write_file(root_ / "media/Textures.zip", forza_zip(entries, {.zip64 = true}));
   }
@@ -30,7 +30,7 @@ class Author {
   void heavy() {
     std::vector<ArchiveEntry> entries;
     for (uint64_t left = scaled(250'000'000); left > 400'000;) {
-      const uint32_t side = pick({256, 256, 256, 512, 512, 512, 1024, 1024, 1024, 2048, 2048, 4096});
+      const uint32_t side = 256U << pick({0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4});
       const TextureInfo info{
           pick({Dxgi::bc7_unorm, Dxgi::bc7_srgb, Dxgi::bc7_srgb, Dxgi::bc1_unorm, Dxgi::bc5_unorm}), side,
           side, full_chain(side, side)};
@@ -77,7 +77,6 @@ class Author {
   T pick(std::initializer_list<T> choices) {
     return *(choices.begin() + random_() % choices.size());
   }
-  uint32_t pick(std::initializer_list<uint32_t> choices) { return pick<uint32_t>(choices); }
 
   const char* word() {
     return pick({"asphalt", "banner", "brick",   "carbon", "cedar", "decal", "facade",
@@ -107,10 +106,10 @@ class Author {
                                   const Folder& folder) {
     std::vector<ArchiveEntry> entries(textures + others);
     for (size_t at = 0; at < entries.size(); ++at) {
-      entries[at] =
-          at < textures
-              ? ArchiveEntry{folder() + name() + extension, texture(pick({16, 32, 64}), pick({16, 32, 64}))}
-              : ArchiveEntry{fmt::format("{}{}_{}.modelbin", folder(), word(), at), noise(random_, 400)};
+      entries[at] = at < textures ? ArchiveEntry{folder() + name() + extension,
+                                                 texture(pick({16U, 32U, 64U}), pick({16U, 32U, 64U}))}
+                                  : ArchiveEntry{fmt::format("{}{}_{}.modelbin", folder(), word(), at),
+                                                 noise(random_, 400)};
     }
     std::ranges::shuffle(entries, random_);
     return entries;

@@ -48,6 +48,10 @@ def adopt_daemons() -> None:
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
+def children() -> list[int]:
+    return [int(pid) for pid in Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()]
+
+
 def run(words: Words, descriptors: int | None = None) -> Cost:
     """Throws away what the command prints, unless it fails."""
 
@@ -107,8 +111,9 @@ class Mounter:
             "fuse-zip": ["-r"],
             "ratarmount": ["--index-file", str(self.index / "index.sqlite")],
         }[self.name]
+        others = children()
         cost = run([self.program, *flags, source, self.point], descriptors)
-        daemons = [int(pid) for pid in Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()]
+        daemons = [child for child in children() if child not in others]
         try:
             yield Mount(self.point, self.point / "dds" if self.name == "mipfs" else self.point, cost, daemons[-1])
         finally:

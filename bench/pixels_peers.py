@@ -3,6 +3,7 @@
 
 Each figure is the median of several runs on one thread, on the pictures that pixels_bench tiles from the given files.
 The other programs decode a whole file into memory, which their figures include, less the time to start.
+The first file, tiled to 4096x4096, is then turned into an uncompressed PNG by each program, against the clock.
 """
 
 import argparse
@@ -10,12 +11,15 @@ import json
 import resource
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image, UnidentifiedImageError
+
+from mounts import Mounter, Results, adopt_daemons, run
 
 RUNS = 5
 MEGAPIXELS = 4096 * 1024 / 1e6
@@ -64,6 +68,29 @@ def speed_of(seconds: Callable[[Path], float], file: Path) -> str:
         return "refuses"
 
 
+def race_to_png(mipfs: Path, tiled: Path, scratch: Path) -> None:
+    """`cp` reads from a new mount each time."""
+    file = tiled.read_bytes()
+    pixels_at = 148 if file[84:88] == b"DX10" else 128
+    square, out = scratch / "source/square.dds", scratch / "out.png"
+    square.parent.mkdir()
+    square.write_bytes(file[:12] + (4096).to_bytes(4, "little") + file[16:pixels_at] + 4 * file[pixels_at:])
+    pillow = "import sys; from PIL import Image; Image.open(sys.argv[1]).save(sys.argv[2], compress_level=0)"
+    commands: dict[str, list[str | Path]] = {
+        "cp": ["cp", scratch / "mount/png/square.png", out],
+        "Pillow": [sys.executable, "-c", pillow, square, out],
+        "oiiotool": ["oiiotool", "--no-autopremult", square, "--attrib", "png:compressionLevel", "0", "-o", out],
+    }
+    adopt_daemons()
+    results = Results()
+    for _ in range(RUNS):
+        with Mounter("mipfs", mipfs, scratch).mounted(square):
+            for name, words in commands.items():
+                results.add("png", name, run(words))
+                out.unlink()
+    print("\nto PNG (s)", *(f"{name} {results.median('png', name).seconds:.3f}" for name in commands), sep="\t")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pixels_bench", type=Path, help="the program, as in build/bench/pixels_bench")
@@ -78,6 +105,8 @@ def main() -> None:
             file = Path(tiled, f"{stem}.dds")
             ours = (f"{row[decoder]:.0f}" if decoder in row else "-" for decoder in decoders)
             print(stem, *ours, speed_of(pillow_seconds, file), speed_of(openimageio_seconds, file), sep="\t")
+        mipfs = arguments.pixels_bench.absolute().parent.parent / "mipfs"
+        race_to_png(mipfs, Path(tiled, f"{arguments.files[0].stem}.dds"), Path(tiled))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,8 @@ for half in 1 2; do find "$1" -type f -print0 | sed -zn "$half~2p" | xargs -0 ca
 wait -n; wait -n"""
 HEADS = 'find "$1" -type f -print0 | xargs -0 head -qc 4096'
 
+FULL_OVER_MANY = 318_129 / 100_000
+
 
 @dataclass
 class Bench:
@@ -36,7 +38,7 @@ class Bench:
     peers: list[Mounter]
 
     def input(self, kind: str, scale: float = 1) -> Path:
-        """Written on first use."""
+        """Written on first use, and then brought into the page cache."""
         folder = self.inputs / (kind if scale == 1 else f"{kind}-{scale:g}")
         if not folder.exists():
             print(f"writing {folder}", file=sys.stderr)
@@ -45,38 +47,39 @@ class Bench:
             subprocess.run([self.build / "bench/make_inputs", kind, str(scale), unfinished], check=True)
             unfinished.rename(folder)
             os.sync()
-        return folder
+        shell(CAT, folder.resolve())()
+        return folder.resolve()
 
     def command(self, *words: str | Path) -> Cost:
         return run([self.mipfs.program, *words, "-o", f"index_dir={self.mipfs.index}"])
 
 
-def race_peers(bench: Bench, results: Results) -> None:
-    many = bench.input("many") / "media/Textures.zip"
-    deflated, stored = (bench.input("heavy") / f"media/zip_{kind}/Textures.zip" for kind in ("deflate", "stored"))
+def race_many(bench: Bench, results: Results) -> None:
+    source = bench.input("many") / "media/Textures.zip"
     for mounter in (bench.mipfs, *bench.peers):
         mounter.forget()
-        costs: dict[str, Cost] = {}
-        with mounter.mounted(many) as mount:
-            costs["many: first mount"] = mount.cost
-            costs["many: first mount, ls -lR"] = mount.cost + mount.run(LIST)
-        with mounter.mounted(many) as mount:
-            costs["many: second mount"] = mount.cost
-            costs["many: second mount, ls -lR"] = mount.cost + mount.run(LIST)
-            costs["many: cat all, after listing"] = mount.run(CAT)
-        for row, source, script in (
-            ("heavy: mount, cat deflated", deflated, CAT),
-            ("heavy: mount, cat deflated, 2 readers", deflated, CAT_TWICE),
-            ("heavy: mount, cat stored", stored, CAT),
-            ("heavy: mount, first 4 KB of all", deflated, HEADS),
-        ):
+        for which in ("first", "second"):
+            with mounter.mounted(source) as mount:
+                results.add(f"many: {which} mount", mounter.name, mount.cost)
+                results.add(f"many: {which} mount, ls -lR", mounter.name, mount.cost + mount.run(LIST))
+                if which == "second":
+                    results.add("many: cat all, after listing", mounter.name, mount.run(CAT))
+
+
+def race_heavy(bench: Bench, results: Results) -> None:
+    deflated, stored = (bench.input("heavy") / f"media/zip_{kind}/Textures.zip" for kind in ("deflate", "stored"))
+    for row, source, script in (
+        ("heavy: mount, cat deflated", deflated, CAT),
+        ("heavy: mount, cat deflated, 2 readers", deflated, CAT_TWICE),
+        ("heavy: mount, cat stored", stored, CAT),
+        ("heavy: mount, first 4 KB of all", deflated, HEADS),
+    ):
+        for mounter in (bench.mipfs, *bench.peers):
             mounter.forget()
             with mounter.mounted(source) as mount:
-                costs[row] = mount.cost + mount.run(script)
+                results.add(row, mounter.name, mount.cost + mount.run(script))
                 if source == deflated and script == CAT:
-                    costs["heavy: cat deflated again"] = mount.run(script)
-        for row, cost in costs.items():
-            results.add(row, mounter.name, cost)
+                    results.add("heavy: cat deflated again", mounter.name, mount.run(script))
 
     out = bench.scratch / "out"
     bench.mipfs.forget()
@@ -88,6 +91,10 @@ def race_peers(bench: Bench, results: Results) -> None:
 
 
 def race_scale(bench: Bench, results: Results) -> None:
+    for peer in (peer for peer in bench.peers if peer.name == "mount-zip"):
+        with peer.mounted(bench.input("many") / "media/Textures.zip") as mount:
+            as_many = Cost(mount.cost.seconds * FULL_OVER_MANY, mount.cost.cpu * FULL_OVER_MANY, 0)
+            results.add("full x1: first mount", "mount-zip, pro rata", as_many)
     for scale in (0.1, 1, 3):
         source, name = bench.input("full", scale), f"full x{scale:g}"
         bench.mipfs.forget()
@@ -132,6 +139,7 @@ def race_wide(bench: Bench, results: Results) -> None:
         ),
     ]
     for row, source, options, script in work:
+        print(f"  {row}", file=sys.stderr)
         with bench.mipfs.mounted(source, options, descriptors=256) as mount:
             results.add(row, "mipfs", mount.run(script))
     for mounter in (bench.mipfs, *(peer for peer in bench.peers if peer.name != "ratarmount")):
@@ -150,7 +158,7 @@ def race_wide(bench: Bench, results: Results) -> None:
     shell('rm -r "$1"', out)()
 
 
-SECTIONS = {"peers": race_peers, "scale": race_scale, "wide": race_wide}
+SECTIONS = {"many": race_many, "heavy": race_heavy, "scale": race_scale, "wide": race_wide}
 
 
 def print_table(results: Results) -> None:
@@ -173,7 +181,7 @@ def print_table(results: Results) -> None:
 
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: peers)")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
     parser.add_argument("--inputs", type=Path, help="where inputs are written and kept (default: BUILD/bench/inputs)")
     parser.add_argument("--rounds", type=int, default=3)
@@ -188,7 +196,7 @@ def main(arguments: Sequence[str]) -> None:
         peers = peers_on_path(scratch, [name for name in options.peers.split(",") if name in PEERS])
         inputs = (options.inputs or build / "bench/inputs").resolve()
         bench = Bench(build, inputs, scratch, Mounter("mipfs", build / "mipfs", scratch), peers)
-        for section in options.sections or ["peers"]:
+        for section in options.sections or SECTIONS:
             results = Results()
             for number in range(options.rounds):
                 print(f"{section}: round {number + 1} of {options.rounds}", file=sys.stderr)
