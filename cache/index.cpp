@@ -16,7 +16,7 @@ uint64_t checksum_of(Bytes bytes) {
 
 }  // namespace
 
-Index::Index(SharedBytes bytes) {
+Index::Index(const SharedBytes& bytes) {
   Cursor in(bytes, "the index");
   header_ = load<IndexHeader>(in.bytes(sizeof header_).data());
   require(header_.magic == index_magic, "the file is no index");

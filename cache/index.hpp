@@ -12,7 +12,7 @@ namespace mipfs {
 class Index {
  public:
   /// Throws a `FormatError` unless the header, the size and the checksum agree.
-  explicit Index(SharedBytes bytes);
+  explicit Index(const SharedBytes& bytes);
 
   const IndexKeys& keys() const { return header_.keys; }
   uint32_t folder_count() const { return header_.folders; }

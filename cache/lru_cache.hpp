@@ -51,6 +51,13 @@ class LruCache {
     }
   }
 
+  /// Leaves a load that is under way alone.
+  void erase(const Key& key) {
+    Entries dropped;
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = positions_.find(key); found != positions_.end()) drop(found->second, dropped);
+  }
+
   size_t weight() const {
     const std::scoped_lock lock(mutex_);
     return weight_;
@@ -93,11 +100,13 @@ class LruCache {
     positions_.emplace(key, added.begin());
     entries_.splice(entries_.begin(), added);
     weight_ += weigh_(value);
-    while (weight_ > capacity_ && entries_.size() > 1) {
-      weight_ -= weigh_(entries_.back().value);
-      positions_.erase(entries_.back().key);
-      dropped.splice(dropped.end(), entries_, std::prev(entries_.end()));
-    }
+    while (weight_ > capacity_ && entries_.size() > 1) drop(std::prev(entries_.end()), dropped);
+  }
+
+  void drop(Entries::iterator entry, Entries& dropped) {
+    weight_ -= weigh_(entry->value);
+    positions_.erase(entry->key);
+    dropped.splice(dropped.end(), entries_, entry);
   }
 
   void land(const Key& key, Flight& flight, std::unique_lock<std::mutex>& lock) {

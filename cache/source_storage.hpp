@@ -16,6 +16,7 @@ class SourceStorage final : public Storage {
   SourcePtr file(FileId id) override;
   SharedBytes block(const BlockKey& key, const std::function<Buffer()>& decode) override;
   std::optional<SharedBytes> cached_block(const BlockKey& key) override { return cache_for(key).find(key); }
+  void drop_block(const BlockKey& key) override { cache_for(key).erase(key); }
   bool verifies_checksums() const override { return checksums_; }
 
   uint64_t bytes_read() const { return bytes_read_; }

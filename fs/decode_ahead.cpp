@@ -15,9 +15,17 @@ constexpr size_t max_ahead = 256;
 constexpr std::chrono::seconds end_of_sweep(2);
 
 /// Verifying decodes an entry that is one stream. One in chunks takes a look at each, and none is smaller.
-void decode(const ByteSource& pixels) {
+void decode(const Tree& tree, uint8_t view, uint32_t index) {
   constexpr uint64_t smallest_chunk = 32 << 10;
+  const Texture texture = tree.install().open(index);
+  const ByteSource& pixels = *texture.pixels;
   pixels.verify();
+  // A thumbnail needs few of the chunks, and making it is the way to tell which.
+  const Node file{view, index, Node::Kind::texture};
+  if (const Attributes made = tree.attributes(file); !made.is_folder && made.size < pixels.size() / 2) {
+    tree.open(file, texture)->view(0, std::min<uint64_t>(made.size, 256 << 10));
+    return;
+  }
   for (uint64_t offset = 0; offset < pixels.size(); offset += smallest_chunk) pixels.view(offset, 1);
 }
 
@@ -34,7 +42,7 @@ void DecodeAhead::on_read(Node file, uint64_t offset, size_t size) {
   const uint64_t file_size = tree_.attributes(file).size;
   if (file_size <= min_bytes) return;
 
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (now - std::exchange(last_read_, now) > end_of_sweep) {
     finished_.clear();
@@ -43,7 +51,13 @@ void DecodeAhead::on_read(Node file, uint64_t offset, size_t size) {
     swept_bytes_ = ahead_bytes_ = 0;
   }
   if (offset == 0) on_start(file.index);
-  if (offset + size >= file_size && seen_[file.index]) on_finish(file, tree_.info(file.index).total_bytes());
+  if (offset + size < file_size || !seen_[file.index]) return;
+  const std::optional<uint32_t> passed = on_finish(file, tree_.info(file.index).total_bytes());
+  lock.unlock();
+  try {
+    if (passed) tree_.install().open(*passed).pixels->release();
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): no concern of this read's
+  }
 }
 
 void DecodeAhead::on_start(uint32_t texture) {
@@ -59,8 +73,8 @@ void DecodeAhead::forget(uint32_t texture) {
   if (const auto node = ahead_.extract(texture)) ahead_bytes_ -= node.mapped();
 }
 
-void DecodeAhead::on_finish(Node file, uint64_t bytes) {
-  if (std::ranges::find(finished_, file.index) != finished_.end()) return;
+std::optional<uint32_t> DecodeAhead::on_finish(Node file, uint64_t bytes) {
+  if (std::ranges::find(finished_, file.index) != finished_.end()) return std::nullopt;
   const Index& index = tree_.install().index();
   const uint32_t folder = index.texture(file.index).folder;
   const bool is_sweep = std::ranges::any_of(finished_, [&](uint32_t other) {
@@ -70,7 +84,11 @@ void DecodeAhead::on_finish(Node file, uint64_t bytes) {
   finished_.push_back(file.index);
   if (finished_.size() > max_readers) finished_.pop_front();
   swept_bytes_ += bytes;
-  if (is_sweep) plan(file);
+  if (!is_sweep) return std::nullopt;
+  plan(file);
+  // The last two may still have requests under way, and a texture shown in parts has further files to come.
+  if (finished_.size() < 3 || file.kind == Node::Kind::part) return std::nullopt;
+  return finished_[finished_.size() - 3];
 }
 
 void DecodeAhead::plan(Node file) {
@@ -94,9 +112,9 @@ bool DecodeAhead::queue(Node file, uint32_t texture, uint64_t budget) {
   seen_[texture] = true;
   ahead_.emplace(texture, bytes);
   ahead_bytes_ += bytes;
-  jobs_.add([this, texture] {
+  jobs_.add([this, view = file.view, texture] {
     if (const std::scoped_lock lock(mutex_); !ahead_.contains(texture)) return;
-    decode(*tree_.install().open(texture).pixels);
+    decode(tree_, view, texture);
   });
   return true;
 }

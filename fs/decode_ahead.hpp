@@ -9,7 +9,8 @@
 namespace mipfs {
 
 /// When somebody reads large textures whole, one after another, this decodes their neighbours into the
-/// cache on spare cores. Within a folder the order of the reads does not matter.
+/// cache on spare cores. Within a folder the order of the reads does not matter. What the sweep has passed
+/// leaves the cache again, since the kernel keeps a copy.
 class DecodeAhead {
  public:
   DecodeAhead(const Tree& tree, JobQueue& jobs);
@@ -21,7 +22,8 @@ class DecodeAhead {
   using Clock = std::chrono::steady_clock;
 
   void on_start(uint32_t texture);
-  void on_finish(Node file, uint64_t bytes);
+  /// Returns a texture that the sweep is done with.
+  std::optional<uint32_t> on_finish(Node file, uint64_t bytes);
   void plan(Node file);
   bool queue(Node file, uint32_t texture, uint64_t budget);
   void forget(uint32_t texture);

@@ -45,6 +45,15 @@ class CachedExtent final : public ByteSource {
   CachedExtent(Storage& storage, FileId file, const Extent& extent)
       : ByteSource(extent.size), storage_(storage), id_(file), file_(storage.file(file)), extent_(extent) {}
 
+  void release() const override {
+    const ChunkTable chunks = table();
+    for (uint64_t at = extent_.offset, end = at + extent_.size; at < end;) {
+      const Chunk chunk = chunks.chunk_at(at);
+      at = chunk.offset + chunk.size;
+      storage_.drop_block(key_of(chunk));
+    }
+  }
+
   std::string origin(uint64_t offset) const override {
     return origin_in(table(), *file_, extent_.offset + offset);
   }
@@ -56,11 +65,15 @@ class CachedExtent final : public ByteSource {
                                      [&] { return ChunkTable::read(*file_, extent_.block_at, game); }));
   }
 
+  /// Blocks may overlap in a damaged file, so the key holds all that the result depends on.
+  BlockKey key_of(const Chunk& chunk) const {
+    return {
+        id_, chunk.stored_at,
+        uint64_t{chunk.stored_size} << 32 | uint64_t{chunk.size} << 8 | static_cast<uint8_t>(chunk.codec)};
+  }
+
   SharedBytes decoded(const Chunk& chunk) const {
-    // Blocks may overlap in a damaged file, so the key holds all that the result depends on.
-    const uint64_t variant =
-        uint64_t{chunk.stored_size} << 32 | uint64_t{chunk.size} << 8 | static_cast<uint8_t>(chunk.codec);
-    return chunk_bytes(chunk, storage_.block({id_, chunk.stored_at, variant}, [&] {
+    return chunk_bytes(chunk, storage_.block(key_of(chunk), [&] {
       return decode_chunk(*file_, chunk, chunk.size, storage_.verifies_checksums());
     }));
   }

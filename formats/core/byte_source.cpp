@@ -32,12 +32,8 @@ class JoinedSource final : public ByteSource {
   JoinedSource(std::vector<Range> ranges, std::vector<uint64_t> ends)
       : ByteSource(ends.empty() ? 0 : ends.back()), ranges_(std::move(ranges)), ends_(std::move(ends)) {}
 
-  void verify() const override {
-    const ByteSource* previous = nullptr;
-    for (const Range& range : ranges_) {
-      if (std::exchange(previous, range.source.get()) != range.source.get()) range.source->verify();
-    }
-  }
+  void verify() const override { on_each_source(&ByteSource::verify); }
+  void release() const override { on_each_source(&ByteSource::release); }
 
   std::string origin(uint64_t offset) const override {
     const size_t index = index_of(offset);
@@ -45,6 +41,13 @@ class JoinedSource final : public ByteSource {
   }
 
  private:
+  void on_each_source(void (ByteSource::*call)() const) const {
+    const ByteSource* previous = nullptr;
+    for (const Range& range : ranges_) {
+      if (std::exchange(previous, range.source.get()) != range.source.get()) (*range.source.*call)();
+    }
+  }
+
   size_t index_of(uint64_t offset) const {
     return static_cast<size_t>(std::ranges::upper_bound(ends_, offset) - ends_.begin());
   }

@@ -30,6 +30,9 @@ class ByteSource {
   /// covers much more than the part, so call this before vouching for a whole file.
   virtual void verify() const {}
 
+  /// A hint that these bytes will not be read again soon, so the cache may drop what was decoded for them.
+  virtual void release() const {}
+
   /// For people: where the byte at `offset` is stored.
   virtual std::string origin(uint64_t offset) const = 0;
 

@@ -36,6 +36,7 @@ class Storage {
   virtual SharedBytes block(const BlockKey& key, const std::function<Buffer()>& decode) = 0;
 
   virtual std::optional<SharedBytes> cached_block(const BlockKey& key) = 0;
+  virtual void drop_block(const BlockKey& key) = 0;
 
   /// False under `-o no_checksums`.
   virtual bool verifies_checksums() const = 0;

@@ -96,6 +96,7 @@ class Converted final : public ByteSource {
         converter_(converter) {}
 
   void verify() const override { stored_->verify(); }
+  void release() const override { stored_->release(); }
 
   std::string origin(uint64_t offset) const override {
     return stored_->origin(offset / converter_.sizes.converted * converter_.sizes.stored);

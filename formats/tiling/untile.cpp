@@ -123,6 +123,7 @@ class Untiled final : public ByteSource {
   }
 
   void verify() const override { stored_->verify(); }
+  void release() const override { stored_->release(); }
 
   std::string origin(uint64_t offset) const override {
     const Place place = place_of(offset);

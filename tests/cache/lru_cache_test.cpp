@@ -31,6 +31,16 @@ TEST(LruCache, DropsTheLeastRecentlyUsedByWeight) {
   EXPECT_EQ(cache.weight(), 7U);
 }
 
+TEST(LruCache, ErasesOneValueAndItsWeight) {
+  Cache cache(10, length);
+  cache.get(1, [] { return "aaaa"; });
+  cache.get(2, [] { return "bb"; });
+  cache.erase(1);
+  cache.erase(3);
+  EXPECT_EQ(cache.find(1), std::nullopt);
+  EXPECT_EQ(cache.weight(), 2U);
+}
+
 TEST(LruCache, KeepsAValueLargerThanItselfUntilTheNext) {
   Cache cache(2, length);
   cache.get(1, [] { return "oversized"; });

@@ -4,6 +4,7 @@
 #include "fs/decode_ahead.hpp"
 #include "fs/open_files.hpp"
 #include "fs/push_ahead.hpp"
+#include "tests/fixtures/anvil_install.hpp"
 #include "tests/fixtures/forza_install.hpp"
 #include "tests/support/matchers.hpp"
 #include "tests/support/mount.hpp"
@@ -108,6 +109,30 @@ TEST(Reading, ASweepOfLargeTexturesFindsThemDecoded) {
     r.read_whole(dds(texture));
   }
   EXPECT_EQ(r.decodes(), 20U);
+}
+
+/// One forge, whose chunks decode one by one.
+Files forge_with(const TextureInfo& info, size_t count) {
+  Random random(1);
+  AnvilMaker make(AnvilGame::riders, random);
+  ForgeWriter forge({AnvilGame::riders});
+  for (size_t at = 0; at < count; ++at) forge.add_texture(make.map(std::to_string(10 + at), info, 1));
+  return {{"DataPC.forge", forge.finish()}};
+}
+
+TEST(Reading, ASweepLeavesLittleBehindInTheCache) {
+  for (const Files& source : {Reading::zip_with(large, 20), forge_with(large, 20)}) {
+    Reading r(source, 64 << 20);
+    for (uint32_t texture = 0; texture < 20; ++texture) r.read_whole(dds(texture));
+    EXPECT_LT(r.install.storage().cached_bytes(), 3 * large.total_bytes());
+  }
+}
+
+TEST(Reading, ASweepOfThumbnailsLeavesTheTopLevelsUnread) {
+  constexpr TextureInfo huge{Dxgi::bc7_unorm, 1024, 1024, 11};
+  Reading r(forge_with(huge, 8), 64 << 20);
+  for (uint32_t texture = 0; texture < 8; ++texture) r.read_whole(r.tree.files_of(4, texture).at(0));
+  EXPECT_LT(r.install.storage().bytes_read(), 8 * huge.total_bytes() / 3);
 }
 
 TEST(Reading, ASweepOfSmallFilesIsMostlyPushed) {
