@@ -58,7 +58,9 @@ def oiiotool_seconds(*arguments: str | Path) -> float:
 
 
 def openimageio_seconds(file: Path) -> float:
-    return oiiotool_seconds("--no-autopremult", "-i:now=1", file) - oiiotool_seconds("--info", file)
+    reads = 16  # so that they outweigh the noise in the time to start
+    arguments = ["-i:now=1", str(file), "--pop"] * reads
+    return (oiiotool_seconds("--no-autopremult", *arguments) - oiiotool_seconds("--info", file)) / reads
 
 
 def speed_of(seconds: Callable[[Path], float], file: Path) -> str:
