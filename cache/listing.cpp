@@ -71,13 +71,14 @@ class Walk {
   void list(const Folder& folder) {
     const std::unique_ptr<DIR, Close> stream(opendir(folder.real_path.c_str()));
     struct stat status{};
-    if (!stream || fstat(dirfd(stream.get()), &status) != 0) throw_errno(folder.real_path);
+    const int fd = stream ? dirfd(stream.get()) : -1;
+    if (fd < 0 || fstat(fd, &status) != 0) throw_errno(folder.real_path);
     if (!visited_.emplace(status.st_dev, status.st_ino).second) return;
 
     std::vector<FolderEntry> entries;
     std::vector<Details> details;
     for (auto& [name, type] : sorted_names(stream.get(), folder)) {
-      if (auto found = examine(dirfd(stream.get()), folder, name, type)) {
+      if (auto found = examine(fd, folder, name, type)) {
         entries.push_back({std::move(name), S_ISDIR(found->status.st_mode)});
         details.push_back(*std::move(found));
       }

@@ -75,7 +75,8 @@ std::string safe_name(std::string_view name) {
     const std::string hash = fmt::format("~{:08x}", static_cast<uint32_t>(hash_of(name)));
     size_t size = max_name_bytes - hash.size();
     while ((safe[size] & 0xC0) == 0x80) --size;  // not in the middle of a character
-    safe.replace(size, std::string::npos, hash);
+    safe.resize(size);
+    safe += hash;
   }
   return safe;
 }

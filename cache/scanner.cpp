@@ -72,7 +72,8 @@ class MeteredFile final : public ByteSource {
   void spend(uint64_t bytes) const {
     constexpr uint64_t multiple = 64;
     constexpr uint64_t slack = 1 << 20;
-    if ((spent_ += bytes) / multiple > size() + slack) throw Overspent();
+    spent_ += bytes;
+    if (spent_ / multiple > size() + slack) throw Overspent();
   }
 
   std::string origin(uint64_t offset) const override { return file_.origin(offset); }

@@ -41,9 +41,10 @@ std::optional<Descriptor> OutputFolder::existing(const std::string& name, uint64
 NewFile::NewFile(const OutputFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {
   for (unsigned attempt = 0; !fd_; ++attempt) {
     unfinished_name_ = fmt::format(".mipfs-{}-{}.part", gettid(), attempt);
-    fd_ = Descriptor(
-        openat(folder.fd_.get(), unfinished_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (!fd_ && errno != EEXIST) throw OutputError(path());
+    const int fd =
+        openat(folder.fd_.get(), unfinished_name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0 && errno != EEXIST) throw OutputError(path());
+    fd_ = Descriptor(fd);
   }
 }
 

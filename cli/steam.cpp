@@ -115,9 +115,9 @@ std::vector<VdfValue> parse_vdf(std::string_view text) {
       depth = next == '{' ? depth + 1 : std::max<size_t>(depth, 1) - 1;
       key.reset();
     } else if (next == '"') {
-      std::optional<std::string> token = take_quoted(text);
+      const std::optional<std::string> token = take_quoted(text);
       if (key && token) values.push_back({depth, *key, *token});
-      key = key ? std::nullopt : std::move(token);
+      key = key ? std::nullopt : token;
     }
   }
   return values;

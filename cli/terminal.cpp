@@ -34,7 +34,10 @@ std::string size_text(uint64_t bytes) {
   if (bytes < 1000) return counted(bytes, "byte");
   auto size = static_cast<double>(bytes) / 1000;
   std::string_view units = "kMGTPE";
-  for (; size >= 999.95; size /= 1000) units.remove_prefix(1);
+  while (size >= 999.95) {
+    size /= 1000;
+    units.remove_prefix(1);
+  }
   return fmt::format("{:.1f} {}B", size, units.front());
 }
 

@@ -16,7 +16,7 @@ SharedBytes OpenFiles::read(Node file, uint64_t offset, size_t size, int reader)
   const uint64_t file_size = tree_.attributes(file).size;
   if (offset >= file_size) return {};
   const bool reaches_end = size >= file_size - offset;
-  const bool stays_open = file.shows_pixels() && !(offset == 0 && reaches_end);
+  const bool stays_open = file.shows_pixels() && (offset != 0 || !reaches_end);
 
   const SourcePtr source = stays_open ? find_or_open(file, reader) : tree_.open(file);
   SharedBytes bytes = source->view(offset, std::min<uint64_t>(size, file_size - offset));

@@ -20,15 +20,15 @@ constexpr size_t max_sweeps = 16;
 void PushAhead::on_read(Node file, uint64_t offset, size_t size) {
   if (!file.shows_pixels()) return;
   const uint64_t file_size = tree_.attributes(file).size;
-  const bool finishes = offset + size >= file_size;
-  if (offset != 0 && !(finishes && file_size <= max_file_size)) return;
+  const bool finishes_small_file = offset + size >= file_size && file_size <= max_file_size;
+  if (offset != 0 && !finishes_small_file) return;
 
   const std::scoped_lock lock(mutex_);
   const std::shared_ptr<Sweep> sweep = sweep_of(file);
   sweep->latest = file;
   sweep->planned = std::max(sweep->planned, file);
   while (!sweep->batches.empty() && sweep->batches.front() <= file) sweep->batches.pop_front();
-  if (!finishes || file_size > max_file_size) return;
+  if (!finishes_small_file) return;
 
   // Somebody who reads only headers gets the smallest files whole, so larger ones need their own evidence.
   sweep->largest_file = std::max(sweep->largest_file, file_size);
@@ -75,7 +75,8 @@ void PushAhead::push_batch(const Sweep& sweep, const std::vector<Node>& files, u
     const std::scoped_lock lock(mutex_);
     return sweep.latest >= files[at - gap];
   };
-  for (size_t at = files.size(); at-- > gap && !reader_is_near(at);) {
+  for (size_t at = files.size(); at-- > gap;) {
+    if (reader_is_near(at)) return;
     if (tree_.attributes(files[at]).size > max_size) continue;
     const SourcePtr source = tree_.open(files[at]);
     const SharedBytes bytes = source->view(0, source->size());

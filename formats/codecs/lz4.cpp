@@ -15,7 +15,7 @@ int lz4_size(Bytes bytes) {
 }  // namespace
 
 void decode_lz4(Bytes packed, MutableBytes out) {
-  const int size = LZ4_decompress_safe(as_text(packed).data(), reinterpret_cast<char*>(out.data()),
+  const int size = LZ4_decompress_safe(as_chars(packed), reinterpret_cast<char*>(out.data()),
                                        lz4_size(packed), lz4_size(out));
   require(size >= 0, "the LZ4 block is damaged");
   require(size == lz4_size(out), "the LZ4 block holds {} bytes, not the {} declared", size, out.size());
@@ -23,8 +23,8 @@ void decode_lz4(Bytes packed, MutableBytes out) {
 
 bool decode_lz4_start(Bytes packed, MutableBytes out) {
   const int wanted = lz4_size(out);
-  return LZ4_decompress_safe_partial(as_text(packed).data(), reinterpret_cast<char*>(out.data()),
-                                     lz4_size(packed), wanted, wanted) == wanted;
+  return LZ4_decompress_safe_partial(as_chars(packed), reinterpret_cast<char*>(out.data()), lz4_size(packed),
+                                     wanted, wanted) == wanted;
 }
 
 }  // namespace mipfs

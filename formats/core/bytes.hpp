@@ -18,9 +18,10 @@ static_assert(std::endian::native == std::endian::little, "mipfs runs on little-
 using Bytes = std::span<const uint8_t>;
 using MutableBytes = std::span<uint8_t>;
 
-inline std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
+/// For C libraries that take binary data as characters.
+inline const char* as_chars(Bytes bytes) { return reinterpret_cast<const char*>(bytes.data()); }
+
+inline std::string_view as_text(Bytes bytes) { return {as_chars(bytes), bytes.size()}; }
 
 inline Bytes bytes_of(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};

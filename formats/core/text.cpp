@@ -39,7 +39,8 @@ std::string_view file_name_of(std::string_view path) {
 }
 
 std::string_view extension_of(std::string_view path) {
-  for (size_t at = path.size(); at-- > 1 && path[at] != '/' && path[at] != '\\';) {
+  for (size_t at = path.size(); at-- > 1;) {
+    if (path[at] == '/' || path[at] == '\\') break;
     if (path[at] == '.') return path[at - 1] == '/' || path[at - 1] == '\\' ? "" : path.substr(at);
   }
   return {};

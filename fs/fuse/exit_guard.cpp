@@ -25,7 +25,8 @@ void await_death(pid_t daemon) {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   prctl(PR_SET_PDEATHSIG, SIGUSR2);
   siginfo_t got{};
-  while (getppid() == daemon && !(sigwaitinfo(&signals, &got) == SIGUSR2 && got.si_pid == daemon)) {
+  while (getppid() == daemon) {
+    if (sigwaitinfo(&signals, &got) == SIGUSR2 && got.si_pid == daemon) return;
   }
 }
 

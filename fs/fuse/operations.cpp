@@ -76,7 +76,7 @@ void read(fuse_req_t request, fuse_ino_t inode, size_t size, off_t offset, fuse_
     server.push_ahead.on_read(file, start, size);
     server.decode_ahead.on_read(file, start, size);
     const SharedBytes bytes = server.files.read(file, start, size, fuse_req_ctx(request)->pid);
-    fuse_reply_buf(request, as_text(bytes).data(), bytes.size());
+    fuse_reply_buf(request, as_chars(bytes), bytes.size());
   });
 }
 
@@ -110,7 +110,7 @@ void readdirplus(fuse_req_t request, fuse_ino_t inode, size_t size, off_t offset
       return add(name, node.kind == Node::Kind::table ? name_only(node, S_IFREG) : entry_of(server, node),
                  resume + dots);
     });
-    fuse_reply_buf(request, as_text(reply).data(), used);
+    fuse_reply_buf(request, as_chars(reply), used);
   });
 }
 

@@ -139,8 +139,8 @@ void Session::serve(const Tree& tree, unsigned threads, const LogLine& log, std:
   fuse_loop_cfg_set_clone_fd(config.get(), 1);  // for the guard
   const int result = fuse_session_loop_mt(session_, config.get());
   watcher.request_stop();
-  pthread_kill(watcher.native_handle(),
-               SIGTERM);  // NOLINT(bugprone-bad-signal-to-kill-thread): it waits for it
+  // NOLINTNEXTLINE(bugprone-bad-signal-to-kill-thread): the signal is blocked, and the watcher waits for it
+  pthread_kill(watcher.native_handle(), SIGTERM);
   watcher.join();
   if (result < 0)
     throw std::system_error(-result, std::generic_category(), "the connection to the kernel failed");

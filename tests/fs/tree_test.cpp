@@ -32,15 +32,16 @@ class TreeTest : public ::testing::Test {
   /// Takes one entry at a time, so that every position is resumed from.
   void walk(Node folder, const std::function<void(Node)>& visit) const {
     for (std::optional<uint64_t> position = 0; position;) {
-      tree.list(folder, *std::exchange(position, std::nullopt),
-                [&](std::string_view name, Node node, uint64_t resume) {
-                  position = resume;
-                  EXPECT_EQ(tree.lookup(folder, name), node);
-                  EXPECT_EQ(tree.parent(node), folder);
-                  visit(node);
-                  if (tree.attributes(node).is_folder) walk(node, visit);
-                  return false;
-                });
+      const uint64_t start = *position;
+      position.reset();
+      tree.list(folder, start, [&](std::string_view name, Node node, uint64_t resume) {
+        position = resume;
+        EXPECT_EQ(tree.lookup(folder, name), node);
+        EXPECT_EQ(tree.parent(node), folder);
+        visit(node);
+        if (tree.attributes(node).is_folder) walk(node, visit);
+        return false;
+      });
     }
   }
 

@@ -34,9 +34,12 @@ class CappedTest : public MountTest {
 
 class BadArchive : public CappedTest, public ::testing::WithParamInterface<Container> {};
 
+// NOLINTNEXTLINE(misc-misleading-bidirectional): it is escaped, so it cannot turn this source around
+constexpr const char* right_to_left = "\xe2\x80\xae";
+
 /// No escape, no bell, no carriage return, no C1 control, no change of direction and no broken UTF-8.
 void expect_harmless(std::string_view text) {
-  for (const std::string_view bad : {"\x1b", "\a", "\r", "\x7f", "\xc2\x9b", "\xe2\x80\xae", "\xff"}) {
+  for (const std::string_view bad : {"\x1b", "\a", "\r", "\x7f", "\xc2\x9b", right_to_left, "\xff"}) {
     EXPECT_EQ(text.find(bad), std::string_view::npos) << ::testing::PrintToString(bad);
   }
 }
@@ -61,7 +64,7 @@ Words hostile_names() {
           "tab\there",
           "line\nbreak\r",
           "\x1b[2J\x1b]0;title\a\x7f",
-          "\xc2\x9b\xe2\x80\xae",
+          std::string("\xc2\x9b") + right_to_left,
           "\xff\xfe",
           "=1+1",
           "@SUM(A1)",

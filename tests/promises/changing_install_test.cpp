@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 void rewrite_in_place(const fs::path& path, Bytes update) {
   const auto time = fs::last_write_time(path);
   const auto size = static_cast<std::streamsize>(std::min<uint64_t>(update.size(), fs::file_size(path)));
-  std::fstream(path, std::ios::in | std::ios::out | std::ios::binary).write(as_text(update).data(), size);
+  std::fstream(path, std::ios::in | std::ios::out | std::ios::binary).write(as_chars(update), size);
   fs::last_write_time(path, time);
 }
 

@@ -33,6 +33,7 @@ using Textures = const std::vector<NamedTexture>&;
 
 std::vector<ArchiveEntry> forza_entries(Textures textures, Codec codec) {
   std::vector<ArchiveEntry> entries;
+  entries.reserve(textures.size());
   for (const auto& [name, texture] : textures) entries.push_back({name + ".pb", swatchbin(texture), codec});
   return entries;
 }
@@ -60,6 +61,7 @@ Files write_forge(const std::string& stem, Textures textures, bool compressed) {
 
 Files write_burnout(const std::string& stem, Textures textures, bool compressed) {
   std::vector<BundleResource> resources;
+  resources.reserve(textures.size());
   for (const auto& [name, texture] : textures) {
     resources.push_back({name, remastered_parts(texture), 0x1000 + resources.size()});
   }

@@ -43,9 +43,13 @@ Sandbox::Sandbox(const Files& files) {
 }
 
 Sandbox::~Sandbox() {
-  if (daemon_ && daemon_->id() != 0) unmount();
-  for (const MountEntry& mount : mount_table()) {
-    if (lies_within(mount.path, path().native())) run({"fusermount3", "-uz", mount.path});
+  try {
+    if (daemon_ && daemon_->id() != 0) unmount();
+    for (const MountEntry& mount : mount_table()) {
+      if (lies_within(mount.path, path().native())) run({"fusermount3", "-uz", mount.path});
+    }
+  } catch (const std::exception& error) {
+    ADD_FAILURE() << "cannot unmount: " << error.what();
   }
 }
 
