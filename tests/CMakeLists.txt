@@ -26,7 +26,9 @@ foreach(suite IN LISTS suites)
   # Optimising GoogleTest's macros takes longer than running them.
   target_compile_options(${suite}_test PRIVATE -O0)
   target_link_libraries(${suite}_test PRIVATE mipfs_test_support GTest::gmock_main)
-  gtest_discover_tests(${suite}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  # The program sets TZ too. Without it, libzip's calls of mktime reallocate under a lock that TSan cannot see.
+  gtest_discover_tests(${suite}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES ENVIRONMENT TZ=UTC0)
 endforeach()
 
 # Mesa is the independent decoder that ours are compared with. Those tests are skipped without it.
