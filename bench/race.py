@@ -22,8 +22,8 @@ LIST = 'ls -lR "$1"'
 CAT = 'find "$1" -type f -print0 | xargs -0 cat'
 # Each reader takes every other file.
 CAT_TWICE = r"""
-for half in 1 2; do find "$1" -type f -print0 | sed -zn "$half~2p" | xargs -0 cat & done
-wait -n; wait -n"""
+half() { find "$2" -type f -print0 | sed -zn "$1~2p" | xargs -0 cat; }
+half 1 "$1" & half 2 "$1"; wait $!"""
 HEADS = 'find "$1" -type f -print0 | xargs -0 head -qc 4096'
 
 FULL_OVER_MANY = 318_129 / 100_000
