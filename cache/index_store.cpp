@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <climits>
 
 #include "formats/codecs/checksum.hpp"
@@ -66,12 +67,13 @@ fs::path default_index_folder() {
   return home != nullptr && *home == '/' ? fs::path(home) / ".cache/mipfs" : fs::path();
 }
 
-IndexStore::IndexStore(const fs::path& folder, const std::string& source) {
+IndexStore::IndexStore(const fs::path& folder, const Listing& listing) {
   if (folder.empty()) return;
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(folder, error), error);
-  if (!error && !lies_within(real.native(), source))
-    path_ = real / fmt::format("{:016x}{}", hash_of(source), extension);
+  const auto holds_folder = [&](const std::string& place) { return lies_within(real.native(), place); };
+  if (error || std::ranges::any_of(listing.reach, holds_folder)) return;
+  path_ = real / fmt::format("{:016x}{}", hash_of(listing.source), extension);
 }
 
 std::optional<Index> IndexStore::load() const {

@@ -15,8 +15,8 @@ std::filesystem::path default_index_folder();
 /// The saved index of one source. It is only a cache: whatever goes wrong here costs a scan and no more.
 class IndexStore {
  public:
-  /// Nothing is saved if `folder` is empty or lies within the source.
-  IndexStore(const std::filesystem::path& folder, const std::string& source);
+  /// Nothing is saved if `folder` is empty or lies within the source's reach.
+  IndexStore(const std::filesystem::path& folder, const Listing& listing);
 
   /// Nothing if there is none, or it is damaged or another user's.
   std::optional<Index> load() const;

@@ -16,7 +16,7 @@ Install::Install(const std::string& source, const InstallOptions& options)
 Index Install::up_to_date_index(const InstallOptions& options) {
   const IndexKeys keys{.scan = hash_of(listing_.source, index_version() + (options.scan.checksums ? 1 : 0)),
                        .tree = hash_of(options.best_tiers ? "best" : "all", listing_.digest()) | 1};
-  const IndexStore store(options.index_folder, listing_.source);
+  const IndexStore store(options.index_folder, listing_);
   std::optional<Index> saved = store.load();
   if (saved && saved->keys().scan != keys.scan) saved.reset();
   if (saved && saved->keys().tree == keys.tree) return *std::move(saved);

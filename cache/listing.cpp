@@ -151,6 +151,7 @@ class Walk {
   void add(const Folder& folder, const std::string& name, const Details& details) {
     const struct stat& status = details.status;
     std::string path = joined(folder.path, name);
+    if (!details.link_target.empty()) listing_.reach.push_back(details.link_target);
     if (!S_ISDIR(status.st_mode)) {
       listing_.files.push_back(
           {std::move(path), static_cast<uint64_t>(status.st_size), stamp_of(status), status.st_mtim});
@@ -225,7 +226,9 @@ Listing list_source(const std::string& source) {
   if (!is_folder) {
     for (ListedFile& file : listing.files) file.scanned = file.path == real.filename();
     listing.failures.clear();
+    listing.reach.clear();
   }
+  listing.reach.push_back(real);
   return listing;
 }
 

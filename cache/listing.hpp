@@ -35,6 +35,8 @@ struct Listing {
   std::string root;               ///< the same, or its folder if the source is one file
   std::vector<ListedFile> files;  ///< by path; a `FileId` is a position in it
   std::vector<ListingFailure> failures;
+  /// The real paths of the source and of what its links lead to. Nothing may be written within any of them.
+  std::vector<std::string> reach{};
 
   /// Changes if any file comes, goes or changes.
   uint64_t digest() const;

@@ -20,7 +20,7 @@ std::atomic<int> caught_signal = 0;
 class Interrupted : public std::exception {};
 
 void defer_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE}) {
     const auto previous = std::signal(signal, [](int number) { caught_signal = number; });
     if (signal == SIGHUP && previous == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
   }
@@ -35,19 +35,20 @@ uint8_t find_view(const std::string& name) {
 }
 
 /// The real path of OUT. Making `source/new/../../out` as it is spelled would leave a folder in the source.
-std::filesystem::path find_out(const std::string& argument, const std::string& source, const View& view) {
+std::filesystem::path find_out(const std::string& argument) {
   if (argument.empty()) throw UsageError("the folder to extract to is an empty string");
   std::error_code error;
   std::filesystem::path out = std::filesystem::weakly_canonical(std::filesystem::absolute(argument), error);
   // What follows a missing folder is only tidied, and may then turn out to pass through a link.
   if (!error) out = std::filesystem::weakly_canonical(out, error);
   if (error) throw std::system_error(error, "cannot write to " + argument);
-  const std::string written = out / view.name;
-  if (lies_within(written, source) || lies_within(source, written)) {
-    throw std::runtime_error(
-        fmt::format("cannot extract to {}: nothing is written inside the source", written));
-  }
   return out;
+}
+
+void require_apart(const std::string& written, const std::string& place) {
+  if (!lies_within(written, place) && !lies_within(place, written)) return;
+  throw std::runtime_error(fmt::format(
+      "cannot extract to {}: nothing is written inside the source, which takes in {}", written, place));
 }
 
 class Extraction {
@@ -146,8 +147,11 @@ ExitCode run_extract(const Arguments& arguments) {
   const Options options = parse_command_options(arguments.options);
   const uint8_t view = find_view(arguments.view);
   const std::string source = find_source(arguments.source);
-  const std::filesystem::path out = find_out(arguments.target, source, views()[view]);
+  const std::filesystem::path out = find_out(arguments.target);
+  const std::string written = out / views()[view].name;
+  require_apart(written, source);  // before the scan, which may be long
   const auto install = open_source(source, options.install);
+  for (const std::string& place : install->listing().reach) require_apart(written, place);
   const Tree tree(*install, options.view);
 
   const std::vector<uint32_t> textures = select_textures(install->index(), arguments.pattern);

@@ -135,6 +135,13 @@ TEST_F(SavedIndex, IsNeverWrittenInsideTheSource) {
   EXPECT_FALSE(fs::exists(box.source() / "media/mipfs"));
 }
 
+TEST_F(SavedIndex, IsNeverWrittenWhereTheSourcesLinksLead) {
+  fs::create_directory(box.path() / "cache");
+  fs::create_symlink(box.path() / "cache", box.source() / "linked");
+  EXPECT_EQ(files_scanned(), all_files);
+  EXPECT_TRUE(fs::is_empty(box.path() / "cache"));
+}
+
 TEST_F(SavedIndex, SavingClearsAwayWhatIsOfNoUseAndNothingElse) {
   for (const char* name : {"gone", "kept"}) {
     write_files(box.path() / name, forza.files);

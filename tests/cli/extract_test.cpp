@@ -150,11 +150,25 @@ TEST_F(Extract, WritesNothingInsideTheSource) {
   expect_refusal(box.mipfs({"extract", "out/dds/media/game", "out"}), 1, "inside the source");
 }
 
+TEST_F(Extract, WritesNothingWhereTheSourcesLinksLead) {
+  fs::rename(box.source() / "media", box.path() / "moved");
+  fs::create_symlink("../moved", box.source() / "media");
+  expect_refusal(box.mipfs({"extract", "source", "source/media/out"}), 1, "inside the source");
+  EXPECT_FALSE(fs::exists(box.path() / "moved/out"));
+
+  ASSERT_EQ(box.mipfs({"extract", "source", "out"}).exit_code, 0);
+  const ByteVector original = read_file(loose);
+  fs::create_symlink(loose, box.source() / "linked.dds");
+  expect_refusal(box.mipfs({"extract", "source", "out", "--overwrite", "-o", "dx10"}), 1,
+                 "inside the source");
+  EXPECT_EQ(read_file(loose), original);
+}
+
 TEST_F(Extract, ASignalLeavesOnlyWholeFiles) {
   enlarge_source();
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM}) {
     fs::remove_all(out);
-    Process process = extract_large();
+    Process process = extract_large("ulimit -c 0");
     ASSERT_TRUE(eventually([&] { return is_writing(); }));
     process.signal(signal);
     EXPECT_EQ(process.wait().exit_code, 128 + signal);
