@@ -1,6 +1,7 @@
 #include "formats/anvil/library.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "formats/anvil/names.hpp"
@@ -70,9 +71,16 @@ void Library::rank_places() {
   std::vector<Place*> sorted;
   sorted.reserve(places_.size());
   for (Place& place : places_) sorted.push_back(&place);
-  // Without the extension, so that "DataPC_patch_01 - Copy" comes after "DataPC_patch_01".
-  std::ranges::sort(sorted, {}, [](const Place* place) {
-    return std::pair(stem_of(place->file->path), place->file->path);
+  std::set<std::string_view> bases;
+  for (const Place& place : places_) {
+    if (place.priority == 0) bases.insert(place.folder);
+  }
+  // Modders keep copies such as "Copy of DataPC", "DataPC_old_patch_01" and "DataPC_patch_01 - Copy".
+  std::ranges::sort(sorted, {}, [&](const Place* place) {
+    const std::string_view path = place->file->path;
+    const bool is_forge = named_like_forge(path);
+    return std::tuple(is_forge && !named_as_shipped(path), is_forge && !bases.contains(place->folder),
+                      stem_of(path), path);
   });
   for (uint32_t rank = 0; Place * place : sorted) place->rank = rank++;
 }

@@ -23,6 +23,10 @@ std::optional<uint64_t> leading_number(std::string_view text) {
 
 bool named_like_forge(std::string_view path) { return ends_with_ignoring_case(path, ".forge"); }
 
+bool named_as_shipped(std::string_view path) {
+  return starts_with_ignoring_case(file_name_of(path), "DataPC");
+}
+
 void prune_beside_forges(std::span<FolderEntry> entries) {
   const auto is_forge = [](const FolderEntry& entry) {
     return !entry.is_folder && named_like_forge(entry.name);

@@ -27,6 +27,22 @@ TEST_F(Breakpoint, EachForgeBeatsThoseBeforeIt) {
   }
 }
 
+TEST_F(Breakpoint, ARenamedCopyLosesToItsOriginal) {
+  const AnvilMap base = make.small_map("Wall");
+  const AnvilMap patched = make.remake(base);
+  const ByteVector backup = forge_with(make.remake(base));
+  Files files{
+      {"DataPC.forge", forge_with(base)}, {"Backup_DataPC.forge", backup}, {"DataPC (1).forge", backup}};
+  expect_only(files, {base});
+
+  files["DataPC_patch_01.forge"] = forge_with(patched);
+  for (const char* copy :
+       {"Backup_DataPC_patch_01.forge", "Copy of DataPC_patch_01.forge", "DataPC_old_patch_01.forge"}) {
+    files[copy] = backup;
+  }
+  expect_only(files, {patched});
+}
+
 TEST_F(Breakpoint, APatchReachesOtherForgesAndDlc) {
   const AnvilMap old = make.small_map("Wall");
   const AnvilMap patched = make.remake(old);
