@@ -22,7 +22,7 @@ std::string_view without_priority(std::string_view archive) {
 }  // namespace
 
 GameFolder::GameFolder(std::string_view root, std::string_view path) : path_(path) {
-  if (const size_t at = ("/" + ascii_lower(path)).find(media); at != std::string::npos) {
+  if (const size_t at = ("/" + ascii_lower(path)).rfind(media); at != std::string::npos) {
     media_in_tree_ = path.substr(0, at + media.size() - 2);
     below_media_ = path.substr(at + media.size() - 1);
     return;

@@ -14,7 +14,8 @@ struct Place {
   std::optional<std::string> game_folder;  ///< below `media`; unknown for a file outside any `media`
 };
 
-/// Finds `media` among the folders that lead to a file. It may lie above the source's root.
+/// Finds the last `media` among the folders that lead to a file, since games may be kept in one of that
+/// name. It may lie above the source's root.
 class GameFolder {
  public:
   GameFolder(std::string_view root, std::string_view path);

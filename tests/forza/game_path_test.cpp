@@ -16,6 +16,8 @@ TEST(GamePath, HashMatchesTheOnePublishedForForzaHorizon6) {
 TEST(GamePath, MediaMayLieBelowOrAboveTheSource) {
   EXPECT_EQ(GameFolder("/games", "FH6/Media/Cars/A.zip").zip_place().game_folder, "Cars/A");
   EXPECT_EQ(GameFolder("/games", "FH6/Media/Cars/A.zip").media_place().tree_folder, "FH6/Media");
+  EXPECT_EQ(GameFolder("/disk", "Media/FH6/media/Cars/A.zip").zip_place().game_folder, "Cars/A");
+  EXPECT_EQ(GameFolder("/disk", "Media/FH6/media/Cars/A.zip").media_place().tree_folder, "Media/FH6/media");
   EXPECT_EQ(GameFolder("/games/FH6/media", "Cars/A_pri_12.zip").zip_place().game_folder, "Cars/A");
   EXPECT_EQ(GameFolder("/media/me/FH6/media/Cars", "a.pb").loose_place().game_folder, "Cars");
   EXPECT_EQ(GameFolder("/media/me/mods", "A.zip").zip_place().game_folder, std::nullopt);
