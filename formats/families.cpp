@@ -7,6 +7,16 @@
 #include "formats/forza/forza_family.hpp"
 
 namespace mipfs {
+namespace {
+
+const Family* first_to_claim(std::string_view path, Bytes head) {
+  for (const Family* family : families()) {
+    if (family->claims(path, head)) return family;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 std::span<const Family* const> families() {
   static const std::vector<const Family*> all{
@@ -18,14 +28,16 @@ std::span<const Family* const> families() {
   return all;
 }
 
+const Family* family_by_magic(Bytes head) {
+  return first_to_claim("", head.first(std::min(head.size(), Family::head_size)));
+}
+
 const Family* family_for(std::string_view path, const ByteSource& file) {
   std::array<uint8_t, Family::head_size> buffer{};
   const MutableBytes head(buffer.data(), std::min<uint64_t>(buffer.size(), file.size()));
   file.read(0, head);
-  for (const Family* family : families()) {
-    if (family->claims(path, head)) return family;
-  }
-  return nullptr;
+  const Family* family = family_by_magic(head);
+  return family != nullptr ? family : first_to_claim(path, head);
 }
 
 }  // namespace mipfs

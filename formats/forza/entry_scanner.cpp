@@ -13,10 +13,10 @@ constexpr auto texture_extensions = std::to_array<std::string_view>({".swatchbin
 
 // Only speed depends on this list: an extension that is missing from it costs a look at each such entry.
 constexpr auto other_extensions = std::to_array<std::string_view>(
-    {".modelbin", ".materialbin", ".xml",    ".pgeo",   ".phys",  ".lightblock", ".dxt",  ".pvsz",
-     ".tz",       ".shaderbin",   ".carbin", ".owb",    ".gr2",   ".soundscape", ".bank", ".hkx",
-     ".zip",      ".mtxmoddxt",   ".mtp",    ".gipack", ".hqdxt", ".tdft",       ".fvt",  ".predeform",
-     ".txt",      ".json",        ".ini",    ".lua",    ".png",   ".jpg",        ".wav",  ".xaml"});
+    {".modelbin",  ".materialbin", ".xml",    ".pgeo",  ".phys", ".lightblock", ".dxt",       ".pvsz",
+     ".tz",        ".shaderbin",   ".carbin", ".owb",   ".gr2",  ".soundscape", ".bank",      ".hkx",
+     ".mtxmoddxt", ".mtp",         ".gipack", ".hqdxt", ".tdft", ".fvt",        ".predeform", ".txt",
+     ".json",      ".ini",         ".lua",    ".png",   ".jpg",  ".wav",        ".xaml"});
 
 /// Enough for the header of any texture with one slice.
 constexpr size_t usual_header_size = 320;
@@ -60,7 +60,7 @@ EntryScanner::EntryScanner(const Scan& scan, Place place, Findings& findings)
       archive_identity_(hash_of(scan.path())),
       findings_(findings) {}
 
-void EntryScanner::scan(std::string_view name, const std::function<PackedEntry()>& locate) {
+bool EntryScanner::scan(std::string_view name, const std::function<PackedEntry()>& locate) {
   bool is_texture = kind_of(name) == EntryKind::texture;
   try {
     const PackedEntry entry = locate();
@@ -71,10 +71,13 @@ void EntryScanner::scan(std::string_view name, const std::function<PackedEntry()
     } else if (is_texture || as_text(start).starts_with(grub_magic)) {
       is_texture = is_texture || starts_with_texture(start);
       scan_bundle(name, entry, std::move(start));
+    } else {
+      return family_by_magic(start) != nullptr;
     }
   } catch (const FormatError& error) {
     if (is_texture) findings_.problem(name, error.what());
   }
+  return false;
 }
 
 FoundTexture EntryScanner::describe(std::string_view name) {

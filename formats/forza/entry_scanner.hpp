@@ -28,8 +28,9 @@ class EntryScanner {
  public:
   EntryScanner(const Scan& scan, Place place, Findings& findings);
 
-  /// `locate` may throw a `FormatError`, which counts as damage to this entry.
-  void scan(std::string_view name, const std::function<PackedEntry()>& locate);
+  /// `locate` may throw a `FormatError`, which counts as damage to this entry. Returns whether the entry is
+  /// no texture but a file that some family would scan if it lay loose, such as another archive.
+  bool scan(std::string_view name, const std::function<PackedEntry()>& locate);
 
  private:
   FoundTexture describe(std::string_view name);

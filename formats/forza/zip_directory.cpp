@@ -133,7 +133,8 @@ Archive open_archive(ZipInput& input) {
   const int code = zip_error_code_zip(&error);
   if (code == ZIP_ER_INCONS && input.hide_utf8_marks()) return open_archive(input);
   if (code == ZIP_ER_MEMORY) throw std::bad_alloc();
-  require(code != ZIP_ER_NOZIP, "the zip has no directory at its end: it is cut short, or is no zip");
+  require(code != ZIP_ER_NOZIP,
+          "the zip has no directory in its place: it is cut short, has other bytes in front, or is no zip");
   const std::string reason = zip_error_strerror(&error);
   zip_error_fini(&error);
   fail("the zip's directory is damaged: {}", reason);

@@ -1,4 +1,6 @@
 #include "formats/texture/dds_header.hpp"
+#include "tests/fixtures/burnout_bundle.hpp"
+#include "tests/fixtures/burnout_texture.hpp"
 #include "tests/fixtures/forza_archives.hpp"
 #include "tests/fixtures/forza_bundle.hpp"
 #include "tests/support/matchers.hpp"
@@ -68,6 +70,24 @@ TEST_F(Zip, ScrambledNamesAreFoundByTheirFirstBytes) {
 TEST_F(Zip, ShowsDdsEntries) {
   const auto dds = dds_file({small.info, memory_source(small.pixels)}, DdsStyle::compatible);
   EXPECT_EQ(install_of({{"water.dds", read_all(*dds)}}).pixels("water"), small.pixels);
+}
+
+TEST_F(Zip, AnArchiveInsideGetsARow) {
+  const ByteVector inner = forza_zip({{"a.pb", swatchbin(small)}});
+  const ByteVector bundle =
+      write_bundle({{"b", remastered_parts(make_texture(random, Dxgi::bc1_unorm, 8, 8)), 1}},
+                   {{burnout::Game::paradise, burnout::Platform::pc}, true});
+  const MemoryInstall install =
+      install_of({{"Car.zip", inner}, {"CAR.BIN", bundle}, {"c.pb", swatchbin(small)}});
+  EXPECT_EQ(install.textures().size(), 1U);
+  EXPECT_THAT(install.problem_text(), HasSubstr("Car.zip: an archive inside a zip"));
+  EXPECT_THAT(install.problem_text(), HasSubstr("CAR.BIN: an archive inside a zip"));
+}
+
+TEST_F(Zip, MagicBeatsAnotherFamilysExtension) {
+  MemoryInstall install({{"a.dds", swatchbin(small)}, {"b.bndl", forza_zip({{"c.pb", swatchbin(small)}})}});
+  EXPECT_EQ(install.pixels("a"), small.pixels);
+  EXPECT_EQ(install.pixels("c"), small.pixels);
 }
 
 TEST_F(Zip, ADamagedEntryCostsOneRow) {
