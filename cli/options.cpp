@@ -66,6 +66,15 @@ unsigned parse_threads(std::string_view option, std::string_view value) {
   return static_cast<unsigned>(number);
 }
 
+/// No shell expands a `~` in the middle of a list of options.
+std::string parse_folder(std::string_view option, std::string_view value) {
+  if (value.empty()) refuse(option, "give a folder");
+  if (!value.starts_with('~')) return std::string(value);
+  const char* home = secure_getenv("HOME");
+  if (home == nullptr || (value != "~" && !value.starts_with("~/"))) refuse(option, "give the whole path");
+  return home + std::string(value.substr(1));
+}
+
 void apply(const std::string& option, Options& options) {
   const std::string_view name = std::string_view(option).substr(0, option.find('='));
   const std::string_view value = std::string_view(option).substr(std::min(option.size(), name.size() + 1));
@@ -74,11 +83,13 @@ void apply(const std::string& option, Options& options) {
   } else if (name == "threads") {
     options.install.scan.threads = options.threads = parse_threads(option, value);
   } else if (name == "index_dir") {
-    if (value.empty()) refuse(option, "give a folder");
-    options.install.index_folder = value;
+    options.install.index_folder = parse_folder(option, value);
   } else if (name == "tiers") {
     if (value != "best" && value != "all") refuse(option, "give tiers=best or tiers=all");
     options.install.best_tiers = value == "best";
+  } else if (name == "max_read") {
+    // libfuse would take it, and then give up just after the mount has been announced.
+    refuse(option, "mipfs sets the size of its reads itself");
   } else if (option == "dx10") {
     options.view.dds_style = DdsStyle::dx10;
   } else if (option == "flip") {

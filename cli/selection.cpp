@@ -10,25 +10,39 @@
 namespace mipfs {
 namespace {
 
+/// One way to understand a glob. It may always match a texture's whole path.
+struct Reading {
+  std::string text;
+  bool may_be_folder = true;
+  bool may_be_name = true;
+
+  bool matches(const std::string& path) const {
+    const char* name = path.c_str() + (path.rfind('/') + 1);
+    // A path as it stands always matches, even with a `[` in it.
+    return text == path || fnmatch(text.c_str(), path.c_str(), may_be_folder ? FNM_LEADING_DIR : 0) == 0 ||
+           (may_be_name && fnmatch(text.c_str(), name, 0) == 0);
+  }
+};
+
 /// The glob as it stands and without a view's folder and extension, since those may also be part of a name.
-std::vector<std::string> readings_of(std::string_view glob) {
+std::vector<Reading> readings_of(std::string_view glob) {
   if (glob.starts_with("./")) glob.remove_prefix(2);
   if (glob.ends_with('/')) glob.remove_suffix(1);
-  std::vector<std::string> readings(1);
-  append_folded(readings[0], printable(glob));
-  const auto add = [&](std::string reading) {
-    if (std::ranges::count(readings, reading) == 0) readings.push_back(std::move(reading));
-  };
-  // These loops go over copies, since they add to the list.
+  std::string whole;
+  append_folded(whole, printable(glob));
+  std::vector<Reading> readings{{whole}};
   for (const View& view : views()) {
-    for (const std::string& reading : std::vector(readings)) {
-      if (reading.ends_with(view.extension)) add(reading.substr(0, reading.size() - view.extension.size()));
-    }
+    if (!whole.ends_with(view.extension)) continue;
+    readings.push_back(
+        {.text = whole.substr(0, whole.size() - view.extension.size()), .may_be_folder = false});
+    break;
   }
-  for (const std::string& reading : std::vector(readings)) {
-    const std::string first = reading.substr(0, reading.find('/'));
-    if (std::ranges::count(views(), first, &View::name) == 0) continue;
-    add(first == reading ? "*" : reading.substr(first.size() + 1));
+  const std::string first = whole.substr(0, whole.find('/'));
+  if (std::ranges::count(views(), first, &View::name) == 0) return readings;
+  for (const Reading& reading : std::vector(readings)) {
+    readings.push_back({.text = first == whole ? "*" : reading.text.substr(first.size() + 1),
+                        .may_be_folder = reading.may_be_folder,
+                        .may_be_name = false});
   }
   return readings;
 }
@@ -40,7 +54,7 @@ std::vector<uint32_t> select_textures(const Index& index, const std::string& glo
   std::iota(selected.begin(), selected.end(), 0U);
   if (glob.empty()) return selected;
 
-  const std::vector<std::string> readings = readings_of(glob);
+  const std::vector<Reading> readings = readings_of(glob);
   std::string path;
   std::string folded;
   std::erase_if(selected, [&](uint32_t texture) {
@@ -49,12 +63,7 @@ std::vector<uint32_t> select_textures(const Index& index, const std::string& glo
     index.append_path(path, row.folder);
     folded.clear();
     append_folded(folded, path.append(index.text(row.name)));
-    const char* name = folded.c_str() + (folded.rfind('/') + 1);
-    return std::ranges::none_of(readings, [&](const std::string& reading) {
-      // A path as it stands always matches, even with a `[` in it.
-      return reading == folded || fnmatch(reading.c_str(), folded.c_str(), FNM_LEADING_DIR) == 0 ||
-             fnmatch(reading.c_str(), name, 0) == 0;
-    });
+    return std::ranges::none_of(readings, [&](const Reading& reading) { return reading.matches(folded); });
   });
   return selected;
 }

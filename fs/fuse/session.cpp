@@ -15,6 +15,7 @@ namespace {
 /// libfuse's log callback takes no user data.
 struct Complaints {
   std::mutex mutex;
+  std::string unfinished;  ///< libfuse writes some lines in several pieces
   std::string last;
   LogLine log;
 };
@@ -28,12 +29,13 @@ Complaints& complaints() {
                                                   va_list arguments) {
   std::array<char, 1024> buffer{};
   std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
-  std::string_view text = buffer.data();
-  if (text.starts_with("fuse: ")) text.remove_prefix(6);
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  const std::scoped_lock lock(complaints().mutex);
-  complaints().last = text;
-  if (complaints().log) complaints().log(text);
+  Complaints& all = complaints();
+  const std::scoped_lock lock(all.mutex);
+  if (!all.unfinished.append(buffer.data()).ends_with('\n')) return;
+  all.last = std::exchange(all.unfinished, {});
+  all.last.pop_back();
+  if (all.last.starts_with("fuse: ")) all.last.erase(0, 6);
+  if (all.log) all.log(all.last);
 }
 
 void send_complaints_to(LogLine log) {

@@ -72,6 +72,20 @@ TEST_F(Commands, AGlobMatchesAPathAFolderOrAName) {
   EXPECT_EQ(listed("dds").size(), 10U);
 }
 
+TEST_F(Commands, ACatalogPathSelectsOnlyItsTexture) {
+  add_zip("car.zip", {{"door.pb", texture}});
+  write_file(box.source() / "door.pb", texture);
+  EXPECT_EQ(listed("dds/door.dds"), Words{"door"});
+  EXPECT_EQ(listed("door.dds"), (Words{"door", "door"}));
+  EXPECT_EQ(listed("dds/car"), Words{"door"});
+  EXPECT_EQ(listed("dds/car.dds"), Words{});
+}
+
+TEST_F(Commands, ATildeInTheIndexFolderMeansHome) {
+  EXPECT_EQ(box.mipfs({"list", "source", "-o", "flip,index_dir=~/index"}).exit_code, 0);
+  EXPECT_EQ(files_below(box.path() / "home/index").size(), 1U);
+}
+
 TEST_F(Commands, AGlobThatMatchesNothingGetsAHint) {
   const Outcome outcome = box.mipfs({"list", "source", "road"});
   EXPECT_EQ(outcome.exit_code, 0);

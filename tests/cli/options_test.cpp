@@ -30,7 +30,7 @@ TEST(Options, SizesTakeBinaryUnits) {
 TEST(Options, BadValuesAreRefused) {
   for (const char* option :
        {"cache_size", "cache_size=-1", "cache_size=1.5G", "cache_size=99999999999T", "cache_size=1X",
-        "threads=0", "threads=65", "threads=2x", "tiers=worst", "index_dir="}) {
+        "threads=0", "threads=65", "threads=2x", "tiers=worst", "index_dir=", "index_dir=~other/x"}) {
     EXPECT_THROW(parse_mount_options({option}), UsageError) << option;
   }
   EXPECT_THROW(parse_command_options({"allow_other"}), UsageError);

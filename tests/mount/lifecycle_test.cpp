@@ -102,7 +102,8 @@ TEST_F(Lifecycle, BadInputGetsOneLine) {
   expect_refusal(box.mipfs({"source", "plain"}), 1, "not empty");
   expect_refusal(box.mipfs({"source", "plain/readme.txt"}), 1, "not a folder");
   expect_refusal(box.mipfs({"source", "source"}), 1, "would hide the source");
-  expect_refusal(box.mipfs({"source", "mount", "-o", "colour"}), 2, "colour");
+  expect_refusal(box.mipfs({"source", "mount", "-o", "colour"}), 2, "unknown option(s): `-o colour'");
+  expect_refusal(box.mipfs({"source", "mount", "-o", "max_read=4096"}), 2, "max_read=4096");
   expect_refusal(box.mipfs({"source", "mount", "-o", "cache_size=lots"}), 2, "cache_size=lots");
   expect_refusal(box.mipfs({"source", "mount", "--colour"}), 2, "--colour");
   expect_refusal(box.mipfs({"source"}), 2, "MOUNTPOINT");
