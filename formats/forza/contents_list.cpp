@@ -28,26 +28,28 @@ std::string_view below_media(std::string_view path) {
 
 }  // namespace
 
-std::optional<std::deque<NamedEntry>> read_contents_list(const ByteSource& list, size_t count) {
+std::deque<NamedEntry> read_contents_list(const ByteSource& list, size_t count) {
   std::deque<NamedEntry> entries;
   size_t lines = 0;
   for (uint64_t position = 0; position < list.size();) {
     const SharedBytes piece = list.view(position, std::min<uint64_t>(piece_size, list.size() - position));
     std::string_view text = as_text(piece);
+    require(text.find('\0') == std::string_view::npos, "it is not ASCII or UTF-8 text");
     if (position + text.size() < list.size()) text = text.substr(0, text.rfind('\n') + 1);
-    if (text.empty()) return std::nullopt;
+    require(!text.empty(), "it has a line of more than {} bytes", piece_size);
     position += text.size();
     while (!text.empty()) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(text.size(), line.size() + 1));
       const std::string_view path = without_group(line);
       if (path.empty()) continue;  // an editor's blank line names nothing
-      if (lines == count) return std::nullopt;
+      require(lines < count, "it has more lines than the archive's {} entries", count);
       if (kind_of(path) != EntryKind::other) entries.push_back({lines, std::string(below_media(path))});
       ++lines;
     }
   }
-  return lines == count ? std::optional(std::move(entries)) : std::nullopt;
+  require(lines == count, "it has {} lines for the archive's {} entries", lines, count);
+  return entries;
 }
 
 }  // namespace mipfs::forza

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <string>
 
 #include "formats/core/byte_source.hpp"
@@ -15,7 +14,7 @@ struct NamedEntry {
 
 /// The entries that may be textures, from a GeoChunk's `ChunkContentsMiniZip<n>.txt`, each with its path
 /// below `media`. Position is a line's only link to its entry, so unless there are exactly `count` lines
-/// the list is of no use, and the result is empty.
-std::optional<std::deque<NamedEntry>> read_contents_list(const ByteSource& list, size_t count);
+/// the list is of no use, and this throws a `FormatError`.
+std::deque<NamedEntry> read_contents_list(const ByteSource& list, size_t count);
 
 }  // namespace mipfs::forza

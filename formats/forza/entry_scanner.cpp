@@ -18,9 +18,6 @@ constexpr auto other_extensions = std::to_array<std::string_view>(
      ".mtxmoddxt", ".mtp",         ".gipack", ".hqdxt", ".tdft", ".fvt",        ".predeform", ".txt",
      ".json",      ".ini",         ".lua",    ".png",   ".jpg",  ".wav",        ".xaml"});
 
-/// Enough for the header of any texture with one slice.
-constexpr size_t usual_header_size = 320;
-
 std::string_view notes_for(const TextureHeader& header) {
   constexpr std::array<std::array<std::string_view, 2>, 3> notes{
       {{"", "premultiplied"}, {"clamp", "clamp,premultiplied"}, {"mirror", "mirror,premultiplied"}}};

@@ -17,6 +17,9 @@ enum class EntryKind : uint8_t {
 /// What the extension says.
 EntryKind kind_of(std::string_view entry);
 
+/// Enough for the header of any texture with one slice.
+inline constexpr size_t usual_header_size = 320;
+
 /// The method that marks an encrypted entry, in zips and GeoChunks alike.
 inline constexpr uint32_t encrypted_method = 22;
 

@@ -22,9 +22,10 @@ class GeoChunk : public ::testing::Test {
     }
   }
 
-  void expect_all_shown(const Files& files, bool named) {
+  void expect_all_shown(const Files& files, bool named, const std::string& problem = "") {
     MemoryInstall install(files);
-    EXPECT_EQ(install.problem_text(), "");
+    EXPECT_EQ(install.problems().size(), problem.empty() ? 0U : 1U) << install.problem_text();
+    EXPECT_THAT(install.problem_text(), HasSubstr(problem));
     EXPECT_EQ(install.textures().size(), textures.size());
     for (const auto& [at, texture] : textures) {
       const std::string name = named ? fmt::format("t{}_quality3", at) : fmt::format("entry{:06}", at);
@@ -73,11 +74,19 @@ TEST_F(GeoChunk, AListThatWasResavedReadsTheSame) {
 TEST_F(GeoChunk, WithoutAFittingListEntriesAreNumbered) {
   Files files = write();
   files[list].erase(files[list].begin(), std::ranges::find(files[list], '\n'));
-  expect_all_shown(files, false);
+  expect_all_shown(files, false, "it has 19 lines for the archive's 20 entries");
+  files[list] = {0, 'a', 0, '\n'};
+  expect_all_shown(files, false, "it is not ASCII or UTF-8 text");
   files.erase(list);
   expect_all_shown(files, false);
   files.erase("Media/Brio/ChunkMap2.dat");
   expect_all_shown(files, false);
+}
+
+TEST_F(GeoChunk, AListWhoseLinesHaveMovedHidesNoTexture) {
+  Files files = write();
+  std::ranges::rotate(files[list], std::ranges::find(files[list], '\n') + 1);
+  expect_all_shown(files, false, "entry 1 is a texture, but its line names none");
 }
 
 TEST_F(GeoChunk, TruncationCostsOnlyTheEntriesThatAreLost) {
