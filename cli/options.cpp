@@ -12,12 +12,12 @@ constexpr unsigned max_threads = 64;
 
 // What mount(8) and fstab may pass. The mount is always ro,nosuid,nodev,noexec, and keeps no access times.
 constexpr auto generic_options = std::to_array<std::string_view>(
-    {"defaults",      "ro",         "rw",         "suid",    "nosuid",  "dev",        "nodev",
-     "exec",          "noexec",     "auto",       "noauto",  "user",    "users",      "nouser",
-     "owner",         "group",      "nofail",     "_netdev", "comment", "atime",      "noatime",
-     "diratime",      "nodiratime", "relatime",   "sync",    "async",   "norelatime", "strictatime",
-     "nostrictatime", "lazytime",   "nolazytime", "dirsync", "silent",  "loud",       "iversion",
-     "noiversion",    "mand",       "nomand"});
+    {"defaults",      "ro",         "rw",         "suid",      "nosuid",     "dev",        "nodev",
+     "exec",          "noexec",     "auto",       "noauto",    "user",       "users",      "nouser",
+     "owner",         "group",      "nofail",     "_netdev",   "comment",    "atime",      "noatime",
+     "diratime",      "nodiratime", "relatime",   "sync",      "async",      "norelatime", "strictatime",
+     "nostrictatime", "lazytime",   "nolazytime", "dirsync",   "silent",     "loud",       "iversion",
+     "noiversion",    "mand",       "nomand",     "symfollow", "nosymfollow"});
 
 std::vector<std::string> split_options(const std::vector<std::string>& lists) {
   std::vector<std::string> options;

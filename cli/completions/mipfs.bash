@@ -7,10 +7,18 @@ _mipfs_offer() {
 }
 
 _mipfs() {
-  local program=$1 word=$2 previous=$3 flags
+  local program=$1 word=$2 previous flags
   local commands="mount unmount list info extract check games"
   local settings="cache_size= threads= index_dir= dx10 tiers=best flip no_checksums"
   COMPREPLY=()
+
+  # Bash splits a word at each "=", and replaces only what follows the last.
+  local first=$COMP_CWORD whole=${COMP_WORDS[COMP_CWORD]}
+  while [[ $first -gt 1 && (${COMP_WORDS[first]} == = || ${COMP_WORDS[first - 1]} == =) ]]; do
+    first=$((first - 1))
+    whole=${COMP_WORDS[first]}$whole
+  done
+  previous=${COMP_WORDS[first - 1]}
 
   case ${COMP_WORDS[1]} in
     unmount) flags="--lazy" ;;
@@ -22,10 +30,11 @@ _mipfs() {
   esac
   [ "$COMP_CWORD" -gt 1 ] || flags="--version"
 
-  if [[ $previous == --view ]]; then
-    _mipfs_offer "dds mips png exr thumbs" "$word"
+  if [[ $previous == --view || $whole == --view=* ]]; then
+    _mipfs_offer "dds mips png exr thumbs" "${whole#--view=}"
   elif [[ $previous == -o || $previous == --options ]]; then
-    _mipfs_offer "$settings" "${word##*,}" "${word%"${word##*,}"}"
+    _mipfs_offer "$settings" "${whole##*,}" "${whole%"${whole##*,}"}"
+    COMPREPLY=("${COMPREPLY[@]#"${whole%"${whole##*=}"}"}")
     compopt -o nospace 2>/dev/null
   elif [[ $word == -* ]]; then
     _mipfs_offer "--help $flags" "$word"

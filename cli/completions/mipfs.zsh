@@ -46,7 +46,7 @@ _mipfs() {
     (unmount) _arguments $common {-z,--lazy}'[detach even if files are open]' '1:mount point:_files -/' ;;
     (list) _arguments $with_source '--json[print JSON]' '2:pattern:' ;;
     (info) _arguments $with_source '2:texture:' ;;
-    (extract) _arguments $with_source '--view[what to write]:view:(dds mips png exr thumbs)' \
+    (extract) _arguments $with_source '--view=[what to write]:view:(dds mips png exr thumbs)' \
                 '--overwrite[replace files that differ]' '2:folder:_files -/' '3:pattern:' ;;
     (check) _arguments $with_source '--json[print JSON]' ;;
     (games) _arguments $common ;;

@@ -96,6 +96,9 @@ TEST_F(Manual, BashOffersEachCommandFlagAndSetting) {
   EXPECT_EQ(matches(bash_offers({""}), ".+"), commands);
   EXPECT_EQ(matches(bash_offers({"list", "-o", ""}), R"(^\w+)"), settings);
   EXPECT_EQ(bash_offers({"list", "-o", "dx10,f"}), "dx10,flip\n");
+  EXPECT_EQ(bash_offers({"list", "-o", "tiers", "=", "b"}), "best\n");
+  EXPECT_EQ(bash_offers({"list", "-o", "cache_size", "=", "1G,f"}), "1G,flip\n");
+  EXPECT_EQ(bash_offers({"extract", "--view", "=", "p"}), "png\n");
   EXPECT_EQ(matches(bash_offers({"extract", "--view", ""}), ".+"),
             matches(part(Sandbox().mipfs({"extract", "a", "b", "--view", "?"}).err, "one of", "\n"),
                     R"(\w+(?=,|$))"));
