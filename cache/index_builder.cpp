@@ -7,6 +7,7 @@
 #include "cache/records.hpp"
 #include "cache/safe_text.hpp"
 #include "formats/codecs/checksum.hpp"
+#include "formats/family.hpp"
 
 namespace mipfs {
 namespace {
@@ -71,7 +72,8 @@ class Builder {
         image_.problems.push_back({path, in_heap(record.problem().entry), in_heap(record.problem().reason)});
       } else if (record.kind() == RecordKind::texture) {
         const FoundTexture found = record.texture();
-        const TextureRow row{in_heap(found.name), heap_range(next_run_ + record.offset(), 0).offset, file, 0};
+        const TextureRow row{in_heap(found.name), heap_range(next_run_ + record.offset(), 0).offset, file,
+                             newest_file_of(found, file), 0};
         folder_at(found.folder)
             .textures.push_back({found.name, row, static_cast<uint32_t>(found.identity), found.tier,
                                  found.info.format().is_float()});
@@ -145,8 +147,16 @@ class Builder {
       texture.row.folder = folder;
       image_.textures.push_back(texture.row);
       row.float_textures += texture.is_float ? 1 : 0;
-      row.newest_file = newer(row.newest_file, texture.row.file);
+      row.newest_file = newer(row.newest_file, texture.row.newest_file);
     }
+  }
+
+  FileId newest_file_of(const FoundTexture& texture, FileId file) const {
+    for (const FileId other : texture.family->linked_files(texture.locator)) {
+      require(other < listing_.files.size(), "a locator names file {} of {}", other, listing_.files.size());
+      file = newer(file, other);
+    }
+    return file;
   }
 
   FileId newer(FileId a, FileId b) const {

@@ -65,6 +65,7 @@ struct TextureRow {
   HeapRange name;
   uint32_t record;  ///< its offset in the heap
   uint32_t file;
+  uint32_t newest_file;  ///< of those that hold a part of it
   uint32_t folder;
 };
 

@@ -74,6 +74,9 @@ class Family {
   /// facts, in the order of their paths. These findings are never reused, so locators may hold `FileId`s.
   virtual void link(std::span<const LinkedFile> /*files*/, Storage& /*storage*/) const {}
 
+  /// The files that a locator from `link` draws on. The newest of them dates the texture.
+  virtual std::vector<FileId> linked_files(Bytes /*locator*/) const { return {}; }
+
   /// The pixels in DDS order. It runs on every first read of a file, header reads included, so it
   /// should do no I/O. A locator comes from the saved index: trust it no more than an archive.
   virtual SourcePtr open(const TextureInfo& info, Bytes locator, FileId file, Storage& storage) const = 0;

@@ -50,7 +50,7 @@ Attributes Tree::attributes(Node node) const {
     const View& view = view_of(node);
     const bool is_folder = node.kind == Kind::texture && view.parts(texture) > 0;
     return {is_folder, is_folder ? 0 : view.size(texture, node.part, options_),
-            install_.file(row.file).modified};
+            install_.file(row.newest_file).modified};
   }
   Attributes attributes{.is_folder = node.kind != Kind::table};
   if (!attributes.is_folder) attributes.size = open(node)->size();

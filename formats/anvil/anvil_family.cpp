@@ -32,6 +32,13 @@ class AnvilFamily final : public Family {
     link_files(files, *this);
   }
 
+  std::vector<FileId> linked_files(Bytes locator) const override {
+    const std::vector<Locator::Piece> pieces = Locator::parse(locator).pieces;
+    std::vector<FileId> files(pieces.size());
+    std::ranges::transform(pieces, files.begin(), &Locator::Piece::file);
+    return files;
+  }
+
   SourcePtr open(const TextureInfo& info, Bytes locator, FileId /*file*/, Storage& storage) const override {
     return Locator::parse(locator).open(info, storage);
   }

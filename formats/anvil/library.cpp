@@ -76,11 +76,12 @@ void Library::rank_places() {
     if (place.priority == 0) bases.insert(place.folder);
   }
   // Modders keep copies such as "Copy of DataPC", "DataPC_old_patch_01" and "DataPC_patch_01 - Copy".
+  // An unpacked entry is a folder, which has the number that its file had.
   std::ranges::sort(sorted, {}, [&](const Place* place) {
     const std::string_view path = place->file->path;
     const bool is_forge = named_like_forge(path);
     return std::tuple(is_forge && !named_as_shipped(path), is_forge && !bases.contains(place->folder),
-                      stem_of(path), path);
+                      parse_loose_name(parent_of(path)).number, stem_of(path), path);
   });
   for (uint32_t rank = 0; Place * place : sorted) place->rank = rank++;
 }

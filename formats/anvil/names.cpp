@@ -31,7 +31,11 @@ void prune_beside_forges(std::span<FolderEntry> entries) {
   const auto is_forge = [](const FolderEntry& entry) {
     return !entry.is_folder && named_like_forge(entry.name);
   };
-  if (std::ranges::none_of(entries, is_forge)) return;
+  // A folder of downloads may hold a patch or a stray forge beside other games' files.
+  const auto marks_install = [&](const FolderEntry& entry) {
+    return is_forge(entry) && named_as_shipped(entry.name) && parse_forge_name(entry.name).priority == 0;
+  };
+  if (std::ranges::none_of(entries, marks_install)) return;
   for (FolderEntry& entry : entries) {
     if (!is_forge(entry) && !(entry.is_folder && named_like_dlc(entry.name))) entry.left_alone = true;
   }

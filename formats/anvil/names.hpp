@@ -14,7 +14,8 @@ bool named_like_forge(std::string_view path);
 /// The name of each forge that these games ship starts with `DataPC`.
 bool named_as_shipped(std::string_view path);
 
-/// Beside forges, the game opens only other forges and `dlc_*` folders. The rest is modders' leftovers.
+/// Beside its base forges, a game opens only other forges and `dlc_*` folders. The rest is modders'
+/// leftovers.
 void prune_beside_forges(std::span<FolderEntry> entries);
 
 struct ForgeName {

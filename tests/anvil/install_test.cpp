@@ -104,6 +104,11 @@ TEST(AnvilPrune, KeepsOnlyForgesAndDlcBesideForges) {
             "DataPC.FORGE DLC_20 ");
 }
 
+TEST(AnvilPrune, TakesNoStrayForgeForAnInstall) {
+  EXPECT_EQ(kept_of({{"DataPC_patch_01.forge"}, {"Forza", true}, {"notes.forge"}}),
+            "DataPC_patch_01.forge Forza notes.forge ");
+}
+
 TEST(AnvilPrune, TakesNoFolderForAForge) {
   EXPECT_EQ(kept_of({{"DataPC.forge", true}, {"Other", true}, {"logo.dds"}}), "DataPC.forge Other logo.dds ");
 }

@@ -32,6 +32,14 @@ TEST_F(Breakpoint, TheLowestNumberInAFolderWins) {
               {winner});
 }
 
+TEST_F(Breakpoint, TheLowestNumberAmongUnpackedEntriesWins) {
+  const AnvilMap winner = make.small_map("Wall", 1);
+  expect_only({{"79_-_Wall.data/0_-_Wall.TextureMap", record_of(winner).loose_bytes()},
+               {"80_-_Mip.data/0_-_Mip.CompiledMip", mip_of(make.remake(winner), 0).loose_bytes()},
+               {"9_-_Mip.data/0_-_Mip.CompiledMip", mip_of(winner, 0).loose_bytes()}},
+              {winner});
+}
+
 TEST_F(Breakpoint, FilesThatNoToolNamedAreAllShown) {
   const AnvilMap first = make.small_map("First");
   AnvilMap second = make.remake(first);

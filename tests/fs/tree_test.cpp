@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/codecs/checksum.hpp"
+#include "tests/fixtures/anvil_install.hpp"
 #include "tests/fixtures/forza_install.hpp"
 #include "tests/support/mount.hpp"
 #include "tests/support/samples.hpp"
@@ -136,6 +137,20 @@ TEST_F(TreeTest, TheCatalogDescribesEachTexture) {
   EXPECT_EQ(rows[6].at("tier"), "1");
   EXPECT_EQ(rows[6].at("id"), rows[7].at("id"));
   EXPECT_EQ(as_text(read("problems.tsv")), "source\tentry\treason\n");
+}
+
+TEST(Tree, ATextureInSeveralFilesHasTheTimeOfTheNewest) {
+  Random random(1);
+  const AnvilMap map = AnvilMaker(AnvilGame::breakpoint, random).small_map("Wall", 1);
+  const Sandbox box({{"Wall.TextureMap", texture_map_record(AnvilGame::breakpoint, map).loose_bytes()},
+                     {"Wall.CompiledMip", compiled_mip_record(AnvilGame::breakpoint, map, 0).loose_bytes()}});
+  for (const auto& [newer, hours] : {std::pair("Wall.CompiledMip", 1), std::pair("Wall.TextureMap", 2)}) {
+    const auto time = std::chrono::system_clock::now() + std::chrono::hours(hours);
+    std::filesystem::last_write_time(box.source() / newer, std::chrono::file_clock::from_sys(time));
+    const Install install(box.source(), {});
+    EXPECT_EQ(Tree(install, {}).attributes({0, 0, Node::Kind::texture}).modified.tv_sec,
+              std::chrono::system_clock::to_time_t(time));
+  }
 }
 
 TEST(Catalog, ShowsGuidsAndMarksPlaceholdersByName) {
