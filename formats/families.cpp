@@ -2,6 +2,7 @@
 
 #include "formats/anvil/anvil_family.hpp"
 #include "formats/burnout/family.hpp"
+#include "formats/core/text.hpp"
 #include "formats/dds/dds_family.hpp"
 #include "formats/family.hpp"
 #include "formats/forza/forza_family.hpp"
@@ -33,6 +34,8 @@ const Family* family_by_magic(Bytes head) {
 }
 
 const Family* family_for(std::string_view path, const ByteSource& file) {
+  // A zip's magic is at its end, and one without local headers starts with that of its first entry.
+  if (ends_with_ignoring_case(path, ".zip")) return first_to_claim(path, {});
   std::array<uint8_t, Family::head_size> buffer{};
   const MutableBytes head(buffer.data(), std::min<uint64_t>(buffer.size(), file.size()));
   file.read(0, head);

@@ -85,9 +85,9 @@ std::vector<tiling::StoredLevel> place_levels(const TextureInfo& info, const Tex
     if (part.size == data_size) return std::move(part.levels);
   }
   Placement own = place(info, mode, 0, info.mips);
-  // A mod tool leaves off the padding after the last element.
-  const bool may_be_trimmed = mode == mode_2d_thin && info.mips == 1 && data_size < own.size;
-  require(data_size == own.size || (may_be_trimmed && data_size >= used_size(info, own.levels[0].layout)),
+  // Mod tools differ in how much padding they put after the last element.
+  const bool any_padding = mode == mode_2d_thin && info.mips == 1;
+  require(data_size == own.size || (any_padding && data_size >= used_size(info, own.levels[0].layout)),
           "in tile mode {}, {} mips of {}x{} {} take {} bytes, but the blob has {}", mode, info.mips,
           info.width, info.height, info.format().name, own.size, data_size);
   return std::move(own.levels);

@@ -87,6 +87,7 @@ void EntryScanner::scan_bundle(std::string_view name, const PackedEntry& entry, 
     start = read_entry_start(file_, entry, size);
   }
   const std::vector<TextureBlob> blobs = texture_blobs(start, entry.size);
+  require(!blobs.empty(), "the bundle has no TXCB blob, which would hold the pixels");
   const std::string id = place_.game_folder ? std::to_string(game_path_hash(*place_.game_folder, name)) : "";
 
   for (size_t index = 0; index < blobs.size(); ++index) {

@@ -18,11 +18,11 @@ void scan_loose(Scan& scan) {
 using Reader = void (*)(Scan&);
 
 Reader reader_for(std::string_view path, Bytes head) {
+  // Some of the older games' zips start with the bytes of their first entry.
+  if (ends_with_ignoring_case(path, ".zip")) return scan_zip;
   const std::string_view magic = as_text(head).substr(0, 4);
   if (magic == "PGZP") return scan_geochunk;
   if (magic == grub_magic) return scan_loose;
-  // A zip is read from its end, and some of the older games' zips start with no magic.
-  if (ends_with_ignoring_case(path, ".zip")) return scan_zip;
   if (ends_with_ignoring_case(path, ".minizip")) return scan_geochunk;
   if (ends_with_ignoring_case(path, ".swatchbin")) return scan_loose;
   return magic == "PK\3\4" ? scan_zip : nullptr;

@@ -19,6 +19,14 @@ std::string_view without_priority(std::string_view archive) {
   return has_priority ? rest.substr(0, rest.size() - mark.size()) : archive;
 }
 
+/// Forza Motorsport lays these two folders over each other to make its `media`.
+std::string_view without_layer(std::string_view below_media) {
+  for (const std::string_view layer : {"base/", "pcfamily/"}) {
+    if (starts_with_ignoring_case(below_media, layer)) return below_media.substr(layer.size());
+  }
+  return below_media;
+}
+
 }  // namespace
 
 GameFolder::GameFolder(std::string_view root, std::string_view path) : path_(path) {
@@ -36,13 +44,13 @@ GameFolder::GameFolder(std::string_view root, std::string_view path) : path_(pat
 
 Place GameFolder::loose_place() const {
   Place place{std::string(parent_of(path_)), {}};
-  if (below_media_) place.game_folder = parent_of(*below_media_);
+  if (below_media_) place.game_folder = parent_of(without_layer(*below_media_));
   return place;
 }
 
 Place GameFolder::zip_place() const {
   Place place = unnamed_place();
-  if (below_media_) place.game_folder = without_priority(without_extension(*below_media_));
+  if (below_media_) place.game_folder = without_priority(without_extension(without_layer(*below_media_)));
   return place;
 }
 

@@ -41,8 +41,11 @@ GeoChunkIndex::GeoChunkIndex(const ByteSource& file) {
     if (record.size > 0) starts_.push_back(record.start);
   }
   starts_.push_back(data_end_);
-  if (std::ranges::adjacent_find(starts_, std::greater_equal()) == starts_.end())
+  // An empty entry may start where the next does, but one that points back shares a stream too.
+  if (std::ranges::adjacent_find(starts_, std::greater_equal()) == starts_.end() &&
+      std::ranges::is_sorted(records_, {}, &Record::start)) {
     starts_ = std::vector<uint64_t>();
+  }
   std::ranges::sort(starts_);
 }
 

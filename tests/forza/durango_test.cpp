@@ -76,6 +76,8 @@ TEST_F(Durango, Mode14NeedsEveryElementButNotThePaddingAfterThem) {
     const MadeTexture texture =
         make_texture(random, {Dxgi::bc7_unorm, between(random, 1, 600), between(random, 1, 300)});
     GrubBlob blob = durango_texture_blob(texture, {14});
+    blob.data.resize(blob.data.size() + 4096, 0xCD);
+    EXPECT_TRUE(scan(blob).pixels("one") == texture.pixels);
     while (blob.data.back() == 0xCD) blob.data.pop_back();  // a byte that the noise never holds
     EXPECT_TRUE(scan(blob).pixels("one") == texture.pixels);
     blob.data.pop_back();

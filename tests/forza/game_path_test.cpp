@@ -24,6 +24,12 @@ TEST(GamePath, MediaMayLieBelowOrAboveTheSource) {
   EXPECT_EQ(GameFolder("/run/media/me/mods", "A.zip").zip_place().game_folder, std::nullopt);
 }
 
+TEST(GamePath, MotorsportsTwoLayersAreOneFolder) {
+  EXPECT_EQ(GameFolder("/FM7", "media/base/Cars/A.zip").zip_place().game_folder, "Cars/A");
+  EXPECT_EQ(GameFolder("/FM7", "media/PCFamily/Cars/a.pb").loose_place().game_folder, "Cars");
+  EXPECT_EQ(GameFolder("/FM7", "media/base/Cars/A.zip").zip_place().tree_folder, "media/base/Cars/A");
+}
+
 TEST(GamePath, OnlyPbFilesHaveTiers) {
   EXPECT_EQ(quality_tier("a/b_Quality5.PB"), 5);
   EXPECT_EQ(quality_tier("a/b_quality5.swatchbin"), 0);

@@ -60,6 +60,11 @@ TEST_F(GeoChunk, EntriesMayShareAStream) {
   expect_all_shown(write({.version = 100}), true);
 }
 
+TEST_F(GeoChunk, EmptyEntriesMayShareAStream) {
+  entries[12].data = entries[7].data;
+  expect_all_shown(write({.version = 100}), true);
+}
+
 TEST_F(GeoChunk, AListThatWasResavedReadsTheSame) {
   Files files = write();
   ByteVector& text = files[list];

@@ -72,6 +72,23 @@ TEST_F(Zip, ShowsDdsEntries) {
   EXPECT_EQ(install_of({{"water.dds", read_all(*dds)}}).pixels("water"), small.pixels);
 }
 
+TEST_F(Zip, WithoutLocalHeadersItIsNotTakenForItsFirstEntry) {
+  const ByteVector dds = read_all(*dds_file({small.info, memory_source(small.pixels)}, DdsStyle::compatible));
+  for (const ByteVector& first : {swatchbin(small), dds}) {
+    MemoryInstall install =
+        install_of({{"a.pb", first, Codec::stored}, {"b.pb", swatchbin(small)}}, {.local_headers = false});
+    EXPECT_EQ(install.pixels("a"), small.pixels);
+    EXPECT_EQ(install.pixels("b"), small.pixels);
+  }
+}
+
+TEST_F(Zip, ABundleWithoutATextureGetsARowOnlyIfItIsNamedAsOne) {
+  const ByteVector bundle = grub_bundle({{"Modl", ByteVector(16)}});
+  const MemoryInstall install = install_of({{"a.swatchbin", bundle}, {"b.scrambled", bundle}});
+  EXPECT_EQ(install.problems().size(), 1U);
+  EXPECT_THAT(install.problem_text(), HasSubstr("a.swatchbin: the bundle has no TXCB blob"));
+}
+
 TEST_F(Zip, AnArchiveInsideGetsARow) {
   const ByteVector inner = forza_zip({{"a.pb", swatchbin(small)}});
   const ByteVector bundle =
