@@ -17,11 +17,7 @@ std::string_view name_of(Game game) {
 std::string notes_of(const StoredTexture& texture) {
   std::string notes;
   for (const std::string_view note : texture.notes) notes.append(note).append(",");
-  if (texture.info.swizzle != no_swizzle) {
-    notes += "remap=";
-    for (const Pick pick : texture.info.swizzle)
-      notes += std::string_view("rgba01").at(static_cast<size_t>(pick));
-  }
+  notes += remap_note(texture.info.swizzle);
   if (notes.ends_with(',')) notes.pop_back();
   return notes;
 }

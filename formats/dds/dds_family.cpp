@@ -18,9 +18,9 @@ ByteVector locator_of(const PackedEntry& entry, const Header& header) {
   return out.take();
 }
 
-std::string_view notes_of(const Header& header) {
+std::string notes_of(const Header& header) {
   if (header.widened_from) return "widened";
-  return header.premultiplied ? "premultiplied" : "";
+  return header.premultiplied ? "premultiplied" : remap_note(header.info.swizzle);
 }
 
 class DdsFamily final : public Family {
@@ -57,11 +57,12 @@ const Family& family() {
 void scan_entry(const ByteSource& file, const PackedEntry& entry, FoundTexture found, Findings& findings) {
   const Header header = read_header(read_entry_start(file, entry, longest_header), entry.size);
   const ByteVector locator = locator_of(entry, header);
+  const std::string notes = notes_of(header);
   found.info = header.info;
   found.family = &family();
   found.locator = locator;
   found.game = "dds";
-  found.notes = notes_of(header);
+  found.notes = notes;
   findings.texture(found);
 }
 

@@ -26,12 +26,7 @@ constexpr auto other_names = std::to_array<std::pair<uint32_t, StoredFormat>>({
 
 constexpr Masks luminance8{8, {0xFF}};
 constexpr Masks luminance8_alpha8{16, {0xFF, 0, 0, 0xFF00}};
-
-/// Layouts that are a DXGI format with its channels in other roles.
-constexpr auto swizzled = std::to_array<std::pair<Masks, StoredFormat>>({
-    {luminance8_alpha8, {Dxgi::rg8_unorm, {red, red, red, green}}},
-    {{32, {0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}}, {Dxgi::rgb10a2_unorm, {blue, green, red, alpha}}},
-});
+constexpr Masks bgr10_alpha2{32, {0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}};
 
 bool has_masks(const PixelFormat& format, const Masks& masks) {
   return !format.is_block() && masks.bits <= 32 && masks.bits == 8U * format.element_bytes &&
@@ -82,11 +77,9 @@ StoredFormat format_with_masks(uint32_t flags, Masks masks) {
   }
   require(!is_signed, "signed {}-bit pixels with the red mask {:#x} are not supported", masks.bits,
           masks.rgba[0]);
-  for (const auto& [layout, format] : swizzled) {
-    if (layout == masks) return format;
-  }
-  if (is_luminance) masks.rgba[1] = masks.rgba[2] = masks.rgba[0];
+  if (masks == bgr10_alpha2) return {Dxgi::rgb10a2_unorm, {blue, green, red, alpha}};
   require_widenable(masks);
+  if (is_luminance) masks.rgba[1] = masks.rgba[2] = masks.rgba[0];
   return {.dxgi = masks.rgba[3] != 0 ? Dxgi::bgra8_unorm : Dxgi::bgrx8_unorm, .widened_from = masks};
 }
 

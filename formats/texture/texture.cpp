@@ -29,6 +29,13 @@ std::string_view name_of(Shape shape) {
   return shape <= Shape::volume ? names[static_cast<size_t>(shape)] : "unknown";
 }
 
+std::string remap_note(const Swizzle& swizzle) {
+  if (swizzle == no_swizzle) return {};
+  std::string note = "remap=";
+  for (const Pick pick : swizzle) note += std::string_view("rgba01").at(static_cast<size_t>(pick));
+  return note;
+}
+
 void TextureInfo::check() const {
   require(width > 0 && height > 0 && depth > 0 && layers > 0,
           "a dimension is 0: {}x{} pixels, depth {}, {} layers", width, height, depth, layers);

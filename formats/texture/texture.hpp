@@ -19,6 +19,9 @@ enum class Pick : uint8_t { red, green, blue, alpha, zero, one };
 using Swizzle = std::array<Pick, 4>;
 inline constexpr Swizzle no_swizzle{Pick::red, Pick::green, Pick::blue, Pick::alpha};
 
+/// For the catalog, as in "remap=bgr1". Empty if the channels are as stored.
+std::string remap_note(const Swizzle& swizzle);
+
 /// All that the sizes and headers of a texture's files depend on.
 ///
 /// Its pixels are in *DDS order*: layer after layer, each with its levels from the largest down, each

@@ -103,6 +103,7 @@ TEST_F(Dds, KnowsTheOtherNamesOfFormats) {
   EXPECT_EQ(named(fourcc("BC5S")).info.dxgi, Dxgi::bc5_snorm);
   EXPECT_EQ(named(110).info.dxgi, Dxgi::rgba16_snorm);
   EXPECT_THAT(named(fourcc("RXGB")).info.swizzle, ElementsAre(alpha, green, blue, one));
+  EXPECT_EQ(named(fourcc("RXGB")).notes, "remap=agb1");
   EXPECT_EQ(named(fourcc("DXT2")).info.dxgi, Dxgi::bc2_unorm);
   EXPECT_EQ(named(fourcc("DXT4")).notes, "premultiplied");
   EXPECT_EQ(named(fourcc("DXT5")).notes, "");
@@ -124,13 +125,6 @@ TEST_F(Dds, KnowsTheUsualMasks) {
             TextureInfo({Dxgi::rgb10a2_unorm, 1, 1}));
   EXPECT_THAT(masked({0x41, 0, 32, 0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}).swizzle,
               ElementsAre(blue, green, red, alpha));
-
-  const TextureInfo grey_alpha{
-      .dxgi = Dxgi::rg8_unorm, .width = 1, .height = 1, .swizzle = {red, red, red, green}};
-  EXPECT_EQ(masked({0x20001, 0, 16, 0xFF, 0, 0, 0xFF00}), grey_alpha);
-  EXPECT_EQ(masked({0x20001, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}), grey_alpha);
-  EXPECT_EQ(masked({0x20001, 0, 8, 0xFF, 0, 0, 0xFF00}), grey_alpha);
-  EXPECT_EQ(masked({0x20001, 0, 16, 0xFF, 0xFF, 0xFF, 0xFF000000}), grey_alpha);
 }
 
 TEST_F(Dds, WidensLayoutsThatDxgiLacks) {
@@ -141,6 +135,13 @@ TEST_F(Dds, WidensLayoutsThatDxgiLacks) {
   EXPECT_THAT(widened({0x40, 0, 32, 0xFF, 0xFF00, 0xFF0000}, {1, 2, 3, 4}), ElementsAre(3, 2, 1, 255));
   EXPECT_THAT(widened({0x40, 0, 16, 0x7C00, 0x3E0, 0x1F}, {0x10, 0x7C}), ElementsAre(132, 0, 255, 255));
   EXPECT_THAT(widened({0x20001, 0, 8, 0x0F, 0, 0, 0xF0}, {0x21}), ElementsAre(17, 17, 17, 34));
+  for (const std::vector<uint32_t>& grey_alpha :
+       std::vector<std::vector<uint32_t>>{{0x20001, 0, 16, 0xFF, 0, 0, 0xFF00},
+                                          {0x20001, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000},
+                                          {0x20001, 0, 8, 0xFF, 0, 0, 0xFF00},
+                                          {0x20001, 0, 16, 0xFF, 0xFF, 0xFF, 0xFF000000}}) {
+    EXPECT_THAT(widened(grey_alpha, {200, 50}), ElementsAre(200, 200, 200, 50));
+  }
 
   MemoryInstall install({{"a.dds", bare_file(3, {0x40, 0, 24, 0xFF0000, 0xFF00, 0xFF},
                                              ByteVector{1, 2, 3, 4, 5, 6, 7, 8, 9})}});
