@@ -16,6 +16,9 @@ struct Reading {
   bool may_be_folder = true;
   bool may_be_name = true;
 
+  /// Whether the glob had a view's folder and extension around just this path.
+  bool is_path_of(const std::string& path) const { return !may_be_folder && !may_be_name && text == path; }
+
   bool matches(const std::string& path) const {
     const char* name = path.c_str() + (path.rfind('/') + 1);
     // A path as it stands always matches, even with a `[` in it.
@@ -25,6 +28,7 @@ struct Reading {
 };
 
 /// The glob as it stands and without a view's folder and extension, since those may also be part of a name.
+/// The reading that leaves out the most comes last.
 std::vector<Reading> readings_of(std::string_view glob) {
   if (glob.starts_with("./")) glob.remove_prefix(2);
   if (glob.ends_with('/')) glob.remove_suffix(1);
@@ -57,15 +61,17 @@ std::vector<uint32_t> select_textures(const Index& index, const std::string& glo
   const std::vector<Reading> readings = readings_of(glob);
   std::string path;
   std::string folded;
+  std::optional<uint32_t> exact;
   std::erase_if(selected, [&](uint32_t texture) {
     const TextureRow row = index.texture(texture);
     path.clear();
     index.append_path(path, row.folder);
     folded.clear();
     append_folded(folded, path.append(index.text(row.name)));
+    if (readings.back().is_path_of(folded)) exact = texture;
     return std::ranges::none_of(readings, [&](const Reading& reading) { return reading.matches(folded); });
   });
-  return selected;
+  return exact ? std::vector{*exact} : selected;
 }
 
 std::string no_match(const Index& index, const std::string& glob) {

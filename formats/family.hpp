@@ -88,7 +88,8 @@ std::span<const Family* const> families();
 /// The first family that claims these bytes whatever the file's name, or null.
 const Family* family_by_magic(Bytes head);
 
-/// The family that knows the file's magic, or else the first that claims its name, or null.
+/// The family that knows the file's magic, or else the first that claims its name, or null. For a `.zip`,
+/// only the name counts.
 const Family* family_for(std::string_view path, const ByteSource& file);
 
 /// Runs `read`. If the entry turns out to be damaged, that costs one problem row and nothing else.

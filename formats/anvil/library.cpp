@@ -81,7 +81,7 @@ void Library::rank_places() {
     const std::string_view path = place->file->path;
     const bool is_forge = named_like_forge(path);
     return std::tuple(is_forge && !named_as_shipped(path), is_forge && !bases.contains(place->folder),
-                      parse_loose_name(parent_of(path)).number, stem_of(path), path);
+                      parse_loose_name(parent_of(path)).number.value_or(UINT64_MAX), stem_of(path), path);
   });
   for (uint32_t rank = 0; Place * place : sorted) place->rank = rank++;
 }

@@ -18,6 +18,12 @@ constexpr auto other_extensions = std::to_array<std::string_view>(
      ".mtxmoddxt", ".mtp",         ".gipack", ".hqdxt", ".tdft", ".fvt",        ".predeform", ".txt",
      ".json",      ".ini",         ".lua",    ".png",   ".jpg",  ".wav",        ".xaml"});
 
+/// Many documents, such as .docx and .kra, are zips too.
+bool is_game_archive(std::string_view name, Bytes start) {
+  if (as_text(start).starts_with("PK")) return ends_with_ignoring_case(name, ".zip");
+  return family_by_magic(start) != nullptr;
+}
+
 std::string_view notes_for(const TextureHeader& header) {
   constexpr std::array<std::array<std::string_view, 2>, 3> notes{
       {{"", "premultiplied"}, {"clamp", "clamp,premultiplied"}, {"mirror", "mirror,premultiplied"}}};
@@ -69,7 +75,7 @@ bool EntryScanner::scan(std::string_view name, const std::function<PackedEntry()
       is_texture = is_texture || starts_with_texture(start);
       scan_bundle(name, entry, std::move(start));
     } else {
-      return family_by_magic(start) != nullptr;
+      return is_game_archive(name, start);
     }
   } catch (const FormatError& error) {
     if (is_texture) findings_.problem(name, error.what());

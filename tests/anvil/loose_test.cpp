@@ -36,6 +36,7 @@ TEST_F(Breakpoint, TheLowestNumberAmongUnpackedEntriesWins) {
   const AnvilMap winner = make.small_map("Wall", 1);
   expect_only({{"79_-_Wall.data/0_-_Wall.TextureMap", record_of(winner).loose_bytes()},
                {"80_-_Mip.data/0_-_Mip.CompiledMip", mip_of(make.remake(winner), 0).loose_bytes()},
+               {"backup/0_-_Mip.CompiledMip", mip_of(make.remake(winner), 0).loose_bytes()},
                {"9_-_Mip.data/0_-_Mip.CompiledMip", mip_of(winner, 0).loose_bytes()}},
               {winner});
 }

@@ -79,6 +79,9 @@ TEST_F(Commands, ACatalogPathSelectsOnlyItsTexture) {
   EXPECT_EQ(listed("door.dds"), (Words{"door", "door"}));
   EXPECT_EQ(listed("dds/car"), Words{"door"});
   EXPECT_EQ(listed("dds/car.dds"), Words{});
+  add_zip("dds.zip", {{"door.pb", texture}, {"b1.pb", texture}, {"b[1].pb", texture}});
+  EXPECT_EQ(listed("dds/door.dds"), Words{"door"});
+  EXPECT_EQ(listed("dds/dds/b[1].dds"), Words{"b[1]"});
 }
 
 TEST_F(Commands, ATildeInTheIndexFolderMeansHome) {

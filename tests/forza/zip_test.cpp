@@ -94,9 +94,10 @@ TEST_F(Zip, AnArchiveInsideGetsARow) {
   const ByteVector bundle =
       write_bundle({{"b", remastered_parts(make_texture(random, Dxgi::bc1_unorm, 8, 8)), 1}},
                    {{burnout::Game::paradise, burnout::Platform::pc}, true});
-  const MemoryInstall install =
-      install_of({{"Car.zip", inner}, {"CAR.BIN", bundle}, {"c.pb", swatchbin(small)}});
+  const MemoryInstall install = install_of(
+      {{"Car.zip", inner}, {"CAR.BIN", bundle}, {"README.docx", inner}, {"c.pb", swatchbin(small)}});
   EXPECT_EQ(install.textures().size(), 1U);
+  EXPECT_EQ(install.problems().size(), 2U);
   EXPECT_THAT(install.problem_text(), HasSubstr("Car.zip: an archive inside a zip"));
   EXPECT_THAT(install.problem_text(), HasSubstr("CAR.BIN: an archive inside a zip"));
 }
