@@ -14,19 +14,17 @@ constexpr size_t max_readers = 16;
 constexpr size_t max_ahead = 256;
 constexpr std::chrono::seconds end_of_sweep(2);
 
-/// Verifying decodes an entry that is one stream. One in chunks takes a look at each, and none is smaller.
 void decode(const Tree& tree, uint8_t view, uint32_t index) {
-  constexpr uint64_t smallest_chunk = 32 << 10;
   const Texture texture = tree.install().open(index);
-  const ByteSource& pixels = *texture.pixels;
-  pixels.verify();
-  // A thumbnail needs few of the chunks, and making it is the way to tell which.
   const Node file{view, index, Node::Kind::texture};
-  if (const Attributes made = tree.attributes(file); !made.is_folder && made.size < pixels.size() / 2) {
-    tree.open(file, texture)->view(0, std::min<uint64_t>(made.size, 256 << 10));
+  const Attributes made = tree.attributes(file);
+  if (made.is_folder || made.size >= texture.pixels->size() / 2) {
+    texture.pixels->prepare();
     return;
   }
-  for (uint64_t offset = 0; offset < pixels.size(); offset += smallest_chunk) pixels.view(offset, 1);
+  // A thumbnail needs its entry's checksum but few of the chunks, and making it is the way to tell which.
+  texture.pixels->verify();
+  tree.open(file, texture)->view(0, std::min<uint64_t>(made.size, 256 << 10));
 }
 
 }  // namespace

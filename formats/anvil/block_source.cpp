@@ -45,13 +45,12 @@ class CachedExtent final : public ByteSource {
   CachedExtent(Storage& storage, FileId file, const Extent& extent)
       : ByteSource(extent.size), storage_(storage), id_(file), file_(storage.file(file)), extent_(extent) {}
 
+  void prepare() const override {
+    for_each_chunk([&](const Chunk& chunk) { decoded(chunk); });
+  }
+
   void release() const override {
-    const ChunkTable chunks = table();
-    for (uint64_t at = extent_.offset, end = at + extent_.size; at < end;) {
-      const Chunk chunk = chunks.chunk_at(at);
-      at = chunk.offset + chunk.size;
-      storage_.drop_block(key_of(chunk));
-    }
+    for_each_chunk([&](const Chunk& chunk) { storage_.drop_block(key_of(chunk)); });
   }
 
   std::string origin(uint64_t offset) const override {
@@ -63,6 +62,16 @@ class CachedExtent final : public ByteSource {
     const Game& game = *extent_.framing;
     return ChunkTable(storage_.block({id_, extent_.block_at, index_of(game)},
                                      [&] { return ChunkTable::read(*file_, extent_.block_at, game); }));
+  }
+
+  template <typename Visit>
+  void for_each_chunk(const Visit& visit) const {
+    const ChunkTable chunks = table();
+    for (uint64_t at = extent_.offset, end = at + extent_.size; at < end;) {
+      const Chunk chunk = chunks.chunk_at(at);
+      at = chunk.offset + chunk.size;
+      visit(chunk);
+    }
   }
 
   /// Blocks may overlap in a damaged file, so the key holds all that the result depends on.

@@ -95,6 +95,7 @@ class CompressedEntry final : public ByteSource {
         entry_(entry) {}
 
   void verify() const override { whole(); }
+  void prepare() const override { whole(); }
   void release() const override { storage_.drop_block(key_); }
 
   std::string origin(uint64_t offset) const override {

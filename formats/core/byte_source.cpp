@@ -33,6 +33,7 @@ class JoinedSource final : public ByteSource {
       : ByteSource(ends.empty() ? 0 : ends.back()), ranges_(std::move(ranges)), ends_(std::move(ends)) {}
 
   void verify() const override { on_each_source(&ByteSource::verify); }
+  void prepare() const override { on_each_source(&ByteSource::prepare); }
   void release() const override { on_each_source(&ByteSource::release); }
 
   std::string origin(uint64_t offset) const override {

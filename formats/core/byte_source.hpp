@@ -30,6 +30,9 @@ class ByteSource {
   /// covers much more than the part, so call this before vouching for a whole file.
   virtual void verify() const {}
 
+  /// A hint that all these bytes will be read soon, so whatever is compressed may be decoded into the cache.
+  virtual void prepare() const {}
+
   /// A hint that these bytes will not be read again soon, so the cache may drop what was decoded for them.
   virtual void release() const {}
 

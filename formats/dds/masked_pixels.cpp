@@ -36,6 +36,7 @@ class WidenedSource final : public ByteSource {
         bgra_{{{masks.rgba[2], 0}, {masks.rgba[1], 0}, {masks.rgba[0], 0}, {masks.rgba[3], 255}}} {}
 
   void verify() const override { pixels_->verify(); }
+  void prepare() const override { pixels_->prepare(); }
   void release() const override { pixels_->release(); }
   std::string origin(uint64_t offset) const override { return pixels_->origin(offset / 4 * pixel_bytes_); }
 

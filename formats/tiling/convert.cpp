@@ -96,6 +96,7 @@ class Converted final : public ByteSource {
         converter_(converter) {}
 
   void verify() const override { stored_->verify(); }
+  void prepare() const override { stored_->prepare(); }
   void release() const override { stored_->release(); }
 
   std::string origin(uint64_t offset) const override {

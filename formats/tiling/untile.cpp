@@ -123,6 +123,7 @@ class Untiled final : public ByteSource {
   }
 
   void verify() const override { stored_->verify(); }
+  void prepare() const override { stored_->prepare(); }
   void release() const override { stored_->release(); }
 
   std::string origin(uint64_t offset) const override {

@@ -120,6 +120,24 @@ Files forge_with(const TextureInfo& info, size_t count) {
   return {{"DataPC.forge", forge.finish()}};
 }
 
+TEST(Reading, ASweepFindsChunksDecoded) {
+  Reading r(forge_with(large, 8), 64 << 20);
+  for (uint32_t texture = 0; texture < 2; ++texture) r.read_whole(dds(texture));
+  const uint64_t before = r.decodes();
+  for (uint64_t offset = 0; offset < large.total_bytes(); offset += request)
+    r.files.read(dds(2), offset, request, 1);
+  EXPECT_EQ(r.decodes(), before);
+}
+
+TEST(Reading, ASweepReadsStoredEntriesOnce) {
+  Random random(1);
+  std::vector<ArchiveEntry> entries(8, {"", swatchbin(make_texture(random, large)), Codec::stored});
+  for (size_t at = 0; at < entries.size(); ++at) entries[at].name = fmt::format("{}.pb", at);
+  Reading r({{"a.zip", forza_zip(entries)}}, 64 << 20);
+  for (uint32_t texture = 0; texture < 8; ++texture) r.read_whole(dds(texture));
+  EXPECT_LT(r.install.storage().bytes_read(), 9 * large.total_bytes());
+}
+
 TEST(Reading, ASweepLeavesLittleBehindInTheCache) {
   for (const Files& source : {Reading::zip_with(large, 20), forge_with(large, 20)}) {
     Reading r(source, 64 << 20);
