@@ -26,7 +26,7 @@ std::string BandedRows::origin(uint64_t offset) const {
   return fmt::format("row {} of the picture at {}", row_stored_at(offset), picture_.stored->origin(0));
 }
 
-void BandedRows::prepare(uint32_t row) const {
+void BandedRows::prepare_row(uint32_t row) const {
   const Band band = band_with(row);
   contents(band, *claim(band, 0));
 }

@@ -24,7 +24,7 @@ class BandedRows : public ByteSource {
   uint32_t flipped(uint32_t row) const { return flip_ ? picture_.layout.height - 1 - row : row; }
 
   /// Makes the band that holds this row of the picture, and keeps it for a reader who may be on the way.
-  void prepare(uint32_t row) const;
+  void prepare_row(uint32_t row) const;
 
   /// Fills the records of the rows that `Picture::decode` gives for the same arguments.
   virtual void encode(uint32_t first, uint32_t count, PixelRows records) const = 0;

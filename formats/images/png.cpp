@@ -87,7 +87,7 @@ class PngRows final : public BandedRows {
     uint32_t adler = 1;
     for (uint32_t y = 0; y < adlers_.size(); ++y) {
       const uint32_t row = flipped(y);
-      if (adlers_[row] == 0) prepare(row);
+      if (adlers_[row] == 0) prepare_row(row);
       adler = adler32_joined(adler, ~adlers_[row], line_bytes(picture().layout));
     }
     return adler;
