@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto texture_extensions = std::to_array<std::string_view>({".swatchbin", ".pb", ".dds"});
 
-// Only speed depends on this list: an extension that is missing from it costs a look at each such entry.
+// An extension that is missing from this list only costs a look at each such entry. `.zip` needs that look.
 constexpr auto other_extensions = std::to_array<std::string_view>(
     {".modelbin",  ".materialbin", ".xml",    ".pgeo",  ".phys", ".lightblock", ".dxt",       ".pvsz",
      ".tz",        ".shaderbin",   ".carbin", ".owb",   ".gr2",  ".soundscape", ".bank",      ".hkx",

@@ -38,8 +38,7 @@ uint8_t type_at(Bytes types, size_t at) { return types[4 * at + 3]; }
 
 bool holds_texture(const ByteSource& file, const GeoChunkIndex& index, size_t at) {
   try {
-    const Buffer start = read_entry_start(file, index.entry(at), usual_header_size);
-    return as_text(start).starts_with(grub_magic) && starts_with_texture(start);
+    return starts_with_texture(read_entry_start(file, index.entry(at), usual_header_size));
   } catch (const FormatError&) {
     return false;
   }
